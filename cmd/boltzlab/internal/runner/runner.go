@@ -1,0 +1,183 @@
+// Package runner executes notebooks through the real kernel, and gathers what they make in one folder.
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+//go:embed execute.py
+var executeScript string
+
+// A Runner holds the settings of one run.
+type Runner struct {
+	Out    string // absolute
+	Preset string
+	Jobs   int  // notebooks at a time, at least 1
+	Save   bool // write the outputs of each notebook that succeeds into its original
+	Log    io.Writer
+
+	// Python makes a command for a Python that has nbclient and sees the Go kernel.
+	Python func(ctx context.Context, args ...string) *exec.Cmd
+
+	mu     sync.Mutex // guards Log and failed
+	failed []string
+}
+
+// Check finds the faults that need no kernel, so that they show before any long work.
+func (r *Runner) Check(notebooks []Notebook) error {
+	for _, nb := range notebooks {
+		if _, err := readDocument(nb.Path); err != nil {
+			return err
+		}
+		if sameFile(nb.Path, r.target(nb)) {
+			return fmt.Errorf("--out %s would overwrite %s: choose another folder, and add --save to update the original", r.Out, nb.Path)
+		}
+		if err := writable(filepath.Dir(r.target(nb))); err != nil {
+			return fmt.Errorf("cannot write to --out %s: %w", r.Out, err)
+		}
+		if r.Save {
+			if err := writable(filepath.Dir(nb.Path)); err != nil {
+				return fmt.Errorf("cannot --save %s: %w", nb.Path, err)
+			}
+		}
+	}
+	return nil
+}
+
+// Run executes the notebooks. A failing cell ends its notebook, and the others go on.
+func (r *Runner) Run(ctx context.Context, notebooks []Notebook) error {
+	// The scorecard reads what the others record, so it starts when they have ended.
+	for _, scorecards := range []bool{false, true} {
+		var group errgroup.Group
+		group.SetLimit(r.Jobs)
+		for _, nb := range notebooks {
+			if strings.HasSuffix(nb.Name, "scorecard") == scorecards {
+				group.Go(func() error { return r.report(ctx, nb) })
+			}
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+	}
+	if len(r.failed) > 0 {
+		return fmt.Errorf("%d of %d notebooks failed: %s", len(r.failed), len(notebooks), strings.Join(r.failed, ", "))
+	}
+	return nil
+}
+
+// report executes one notebook and logs how it went. Its only error is an interrupt.
+func (r *Runner) report(ctx context.Context, nb Notebook) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	r.say("run   %s (%s)", nb.Name, r.Preset)
+	start := time.Now()
+	cpu, err := r.execute(ctx, nb)
+	took := fmt.Sprintf("%-36s %7.1f s  (%.1f s of CPU)", nb.Name, time.Since(start).Seconds(), cpu.Seconds())
+	switch {
+	case err == nil:
+		r.say("ok    %s", took)
+	case ctx.Err() != nil:
+		return fmt.Errorf("interrupted in %s; the same command resumes from the cache", nb.Name)
+	default:
+		r.say("FAIL  %s\n      %s", took, strings.ReplaceAll(err.Error(), "\n", "\n      "))
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.failed = append(r.failed, nb.Name)
+	}
+	return nil
+}
+
+func (r *Runner) execute(ctx context.Context, nb Notebook) (cpu time.Duration, err error) {
+	before, err := os.ReadFile(nb.Path)
+	if err != nil {
+		return 0, err
+	}
+	target := r.target(nb)
+	cmd := r.Python(ctx, "-c", executeScript, nb.Path, target)
+	cmd.Env = append(cmd.Env,
+		"BOLTZLAB_PRESET="+r.Preset,
+		"BOLTZLAB_OUT="+filepath.Dir(target),
+		"BOLTZLAB_NOTEBOOK="+stem(target),
+	)
+	cmd.Dir = filepath.Dir(nb.Path) // as in JupyterLab
+	if nb.Shipped {
+		cmd.Dir = filepath.Dir(target) // what a lesson exports must not land among the originals
+	}
+	var explanation, log bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &explanation, &log
+	err = cmd.Run()
+	if state := cmd.ProcessState; state != nil {
+		cpu = state.UserTime() + state.SystemTime()
+	}
+	if err != nil {
+		return cpu, errors.New(cmp.Or(explanation.String(), fmt.Sprintf("Jupyter failed (%v); try `boltzlab doctor`\n%s", err, &log)))
+	}
+	if r.Save {
+		err = save(nb.Path, before, target)
+	}
+	return cpu, err
+}
+
+// save replaces an original by its executed copy, unless someone edited it during the run.
+func save(original string, before []byte, executed string) error {
+	now, err := os.ReadFile(original)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(now, before) {
+		return fmt.Errorf("%s changed while it ran, so it was left alone; the outputs are in %s", original, executed)
+	}
+	data, err := os.ReadFile(executed)
+	if err != nil {
+		return err
+	}
+	return writeFile(original, data)
+}
+
+func writeFile(path string, data []byte) error {
+	if err := os.WriteFile(path+".tmp", data, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(path+".tmp", path)
+}
+
+func (r *Runner) target(nb Notebook) string { return filepath.Join(r.Out, nb.Name+extension) }
+
+func (r *Runner) say(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	fmt.Fprintf(r.Log, format+"\n", args...)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// writable makes dir if need be, and proves that files can be made in it.
+func writable(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(dir, ".probe")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}

@@ -1,0 +1,143 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// KernelName is the name under which notebooks ask for the Go kernel.
+const KernelName = "gonb"
+
+//go:embed go.sh
+var goShim string
+
+// A Kernel is a Go kernel whose cells import one copy of the library.
+type Kernel struct {
+	dir    string // a Jupyter data folder that holds this kernel alone
+	home   string
+	python string
+	spec   []byte // kernel.json
+}
+
+// writeKernel registers the kernel in a data folder of its own.
+func (b *Bench) writeKernel(completion bool) (Kernel, error) {
+	if strings.Contains(b.Library.Dir, ",") {
+		return Kernel{}, fmt.Errorf("GoNB cannot use %s because of the comma in its path: move or rename the folder", b.Library.Dir)
+	}
+	k := Kernel{
+		dir:    b.folder(filepath.Join("kernels", "go"), b.Library.Dir, b.Go.Root, strconv.FormatBool(completion)),
+		home:   b.Home,
+		python: b.jupyter().path(),
+	}
+	path := []string{filepath.Join(k.dir, "bin")}
+	for _, tool := range b.tools(completion) {
+		path = append(path, tool.dir)
+	}
+	env := maps.Clone(buildSettings)
+	env["PATH"] = strings.Join(append(path, "${PATH}"), ":")
+	env["BOLTZLAB_GO"] = b.Go.program()
+	env["BOLTZLAB_MODULES"] = strings.Join(modules(b.Library.goMod), "\n")
+	var err error
+	k.spec, err = json.MarshalIndent(map[string]any{
+		"argv":           []string{b.gonb().path(), "-kernel", "{connection_file}", "-go_work", b.Library.Dir, "-raw_error", "-logtostderr=false", "-log_file", os.DevNull},
+		"display_name":   "Go (gonb)",
+		"language":       "go",
+		"interrupt_mode": "message",
+		"env":            env,
+	}, "", " ")
+	if err != nil {
+		return k, err
+	}
+	return k, errors.Join(
+		update(filepath.Join(k.dir, "bin", "go"), []byte(goShim), 0o755),
+		update(specPath(k.dir), k.spec, 0o644),
+	)
+}
+
+func specPath(dataDir string) string {
+	return filepath.Join(dataDir, "kernels", KernelName, "kernel.json")
+}
+
+var requireLine = regexp.MustCompile(`(?m)^(?:require)?\s+(\S+\.\S+) v\d`)
+
+// modules lists the library and the modules it requires: what a cell can import without `go get`.
+func modules(goMod string) []string {
+	paths := []string{libraryModule}
+	for _, match := range requireLine.FindAllStringSubmatch(goMod, -1) {
+		paths = append(paths, match[1])
+	}
+	return paths
+}
+
+// Register makes the kernel known to the user's own Jupyter, and returns the file it wrote.
+// A kernel of the same name that boltzlab did not write is kept beside it.
+func (k Kernel) Register() (string, error) {
+	dir, err := jupyterDataDir()
+	if err != nil {
+		return "", err
+	}
+	path := specPath(dir)
+	if old, err := os.ReadFile(path); err == nil && !bytes.Contains(old, []byte("BOLTZLAB_GO")) {
+		if err := update(path+".before-boltzlab", old, 0o644); err != nil {
+			return "", err
+		}
+	}
+	return path, update(path, k.spec, 0o644)
+}
+
+// jupyterDataDir follows Jupyter's own rule.
+func jupyterDataDir() (string, error) {
+	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
+		return dir, nil
+	}
+	if runtime.GOOS == "darwin" {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, "Library", "Jupyter"), err
+	}
+	data, err := userDataDir()
+	return filepath.Join(data, "jupyter"), err
+}
+
+// Python returns a command for the private Python, which sees this kernel and none of the user's
+// Jupyter settings or Python packages. When ctx ends, the process gets time to stop its kernels.
+func (k Kernel) Python(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, k.python, append([]string{"-I"}, args...)...)
+	cmd.Env = append(os.Environ(),
+		"JUPYTER_DATA_DIR="+k.dir,
+		"JUPYTER_PATH="+k.dir,
+		"JUPYTER_CONFIG_DIR="+filepath.Join(k.home, "config"),
+		"JUPYTER_CONFIG_PATH=",
+	)
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 15 * time.Second
+	return cmd
+}
+
+// update writes a file atomically, unless it already holds data.
+func update(path string, data []byte, mode os.FileMode) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	temp := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	if err := os.WriteFile(temp, data, mode); err != nil {
+		return errors.Join(err, os.RemoveAll(temp))
+	}
+	return os.Rename(temp, path)
+}

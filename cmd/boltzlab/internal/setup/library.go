@@ -1,0 +1,62 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+)
+
+const libraryModule = "github.com/boltzlab/boltzlab"
+
+// A Library is a folder with the source that cells import, and the notebooks.
+type Library struct {
+	Dir      string
+	Checkout bool // false for the copy unpacked from the launcher
+
+	goMod string
+	pins  []string // the Jupyter packages, as name=version
+}
+
+// Notebooks returns the folder of the original notebooks.
+func (l Library) Notebooks() string { return filepath.Join(l.Dir, "notebooks") }
+
+// findLibrary prefers the checkout that holds the current folder, so that edits reach the cells.
+func (b *Bench) findLibrary(_ context.Context) (Library, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return Library{}, err
+	}
+	if root, ok := findCheckout(dir); ok {
+		return readLibrary(root, true)
+	}
+	return Library{}, errors.New("run this inside a checkout of boltzlab")
+}
+
+var declaresLibrary = regexp.MustCompile(`(?m)^module ` + regexp.QuoteMeta(libraryModule) + `\s*$`)
+
+func findCheckout(dir string) (root string, ok bool) {
+	for {
+		goMod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+		if err == nil && declaresLibrary.Match(goMod) {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", false
+		}
+		dir = parent
+	}
+}
+
+func readLibrary(dir string, checkout bool) (Library, error) {
+	l := Library{Dir: dir, Checkout: checkout}
+	goMod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err != nil {
+		return l, err
+	}
+	l.goMod = string(goMod)
+	l.pins, err = readPins(filepath.Join(l.Notebooks(), "environment.yml"))
+	return l, err
+}

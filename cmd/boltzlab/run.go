@@ -1,0 +1,95 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/cmd/boltzlab/internal/runner"
+	"github.com/boltzlab/boltzlab/cmd/boltzlab/internal/setup"
+)
+
+func init() { commands = append(commands, newRunCommand) }
+
+func newRunCommand() *cobra.Command {
+	var r runner.Runner
+	cmd := &cobra.Command{
+		Use:   "run [NOTEBOOK...]",
+		Short: "Execute notebooks and collect their figures, tables and results",
+		Long: `Execute notebooks through the real kernel, with no browser.
+
+A NOTEBOOK is a number (5; 10 means 10a, 10b, ...), a name (mixing, playground),
+"all", "solutions", "solutions/5", or the path of a notebook or a folder of them.
+With none, all but the solutions run.`,
+		Example: "  boltzlab run 2 3\n  boltzlab run --preset paper --out paper-results\n  boltzlab run my-idea.ipynb",
+		RunE:    func(cmd *cobra.Command, args []string) error { return runNotebooks(cmd, &r, args) },
+	}
+	addPresetFlag(cmd, &r.Preset)
+	cmd.Flags().StringVar(&r.Out, "out", "out", "`folder` for executed notebooks, HTML, figures, tables and results.csv")
+	cmd.Flags().IntVar(&r.Jobs, "jobs", 1, "notebooks to run side by side")
+	cmd.Flags().BoolVar(&r.Save, "save", false, "also write the outputs into each original whose cells all succeed")
+	return cmd
+}
+
+func runNotebooks(cmd *cobra.Command, r *runner.Runner, args []string) (err error) {
+	if err := checkPreset(r.Preset); err != nil {
+		return err
+	}
+	if r.Jobs < 1 {
+		return fmt.Errorf("--jobs is %d: it must be at least 1", r.Jobs)
+	}
+	if r.Out, err = filepath.Abs(r.Out); err != nil {
+		return err
+	}
+	bench, err := setup.Open(cmd.Context(), cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	notebooks, err := runner.Select(bench.Library.Notebooks(), args)
+	if err != nil {
+		return err
+	}
+	for _, nb := range notebooks {
+		if r.Save && nb.Shipped && !bench.Library.Checkout {
+			return errors.New("--save cannot change the notebooks inside the launcher: give the path of a working copy")
+		}
+	}
+	if err := errors.Join(r.Check(notebooks), anchorCache()); err != nil {
+		return err
+	}
+	kernel, err := bench.Prepare(cmd.Context(), setup.Needs{Jupyter: true})
+	if err != nil {
+		return err
+	}
+	r.Python, r.Log = kernel.Python, cmd.OutOrStdout()
+	return r.Run(cmd.Context(), notebooks)
+}
+
+func addPresetFlag(cmd *cobra.Command, preset *string) {
+	cmd.Flags().StringVar(preset, "preset", cmp.Or(os.Getenv("BOLTZLAB_PRESET"), "quick"),
+		"`size` of the experiments: quick, or paper for the papers' own; also BOLTZLAB_PRESET")
+}
+
+func checkPreset(preset string) error {
+	if preset != "quick" && preset != "paper" {
+		return fmt.Errorf("the preset is %q: set --preset or BOLTZLAB_PRESET to quick or paper", preset)
+	}
+	return nil
+}
+
+// anchorCache makes a relative BOLTZLAB_CACHE mean the same folder in cells, which run elsewhere.
+func anchorCache() error {
+	dir := os.Getenv("BOLTZLAB_CACHE")
+	if dir == "" {
+		return nil
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	return os.Setenv("BOLTZLAB_CACHE", dir)
+}

@@ -1,0 +1,171 @@
+package kernel
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+)
+
+// A Batch holds one layer's units for a few examples. Its Mat has their values or probabilities.
+// After a draw, the batch is binary: its state is a set of bits, and a product with it only adds rows.
+type Batch struct {
+	Mat
+	binary   bool
+	bits     []uint64 // bits[w·capacity + r] has units 64w … 64w+63 of row r
+	capacity int
+}
+
+// NewBatch returns a batch of zeros. Rows may later be set lower, for a short batch.
+func NewBatch(rows, units int) *Batch {
+	capacity := roundUp(rows, 8) // whole cache lines, so that threads do not share them
+	return &Batch{Mat: padded(rows, units), bits: make([]uint64, ceilDiv(units, 64)*capacity), capacity: capacity}
+}
+
+func (b *Batch) word(w int) []uint64 { return b.bits[w*b.capacity:][:b.Rows] }
+
+// UseValues makes the values in Mat the batch's state.
+func (b *Batch) UseValues() { b.binary = false }
+
+// Draw makes the batch binary, with each unit on with the probability in Mat.
+func (b *Batch) Draw(key Key) {
+	b.draw(key, 0, b.Cols)
+	b.binary = true
+}
+
+// draw samples the units [from, to), where from is a multiple of 64.
+func (b *Batch) draw(key Key, from, to int) {
+	for j := from; j < to; j += 64 {
+		n := min(64, to-j)
+		f0, f1 := (key + Key(j)*golden64).halves()
+		run(opSample+op(ceilDiv(n, chunk)-1), &args{
+			p:  [4]unsafe.Pointer{unsafe.Pointer(&b.word(j / 64)[0]), at(b.Data[j:]), nil, unsafe.Pointer(&laneSteps)},
+			ld: [4]int{1: 4 * b.Stride}, rows: b.Rows, mask: math.MaxUint64 >> (64 - n), f: [2]float32{f0, f1},
+		})
+	}
+}
+
+// Set copies x in, and notes whether it holds only zeros and ones.
+func (b *Batch) Set(x Mat) {
+	b.Rows = x.Rows
+	Copy(b.Mat, x)
+	b.binary = false
+	for r := range b.Rows {
+		if !IsBinary(b.Row(r)) {
+			return
+		}
+	}
+	b.Draw(0) // certain, whatever the key
+}
+
+// State writes the batch's state to dst, which may be its own Mat.
+func (b *Batch) State(dst Mat) {
+	if !b.binary {
+		Copy(dst, b.Mat)
+		return
+	}
+	for r := range b.Rows {
+		row := dst.Row(r)
+		clear(row)
+		for j := 0; j < b.Cols; j += 64 {
+			for word := b.word(j / 64)[r]; word != 0; word &= word - 1 {
+				row[j+bits.TrailingZeros64(word)] = 1
+			}
+		}
+	}
+}
+
+// Differences counts the units on which two binary batches disagree.
+func (b *Batch) Differences(other *Batch) (count int) {
+	for w := range ceilDiv(b.Cols, 64) {
+		theirs := other.word(w)
+		for r, word := range b.word(w) {
+			count += bits.OnesCount64(word ^ theirs[r])
+		}
+	}
+	return count
+}
+
+// IsBinary reports whether x holds only zeros and ones.
+func IsBinary(x []float32) bool {
+	var other uint32
+	for _, v := range x {
+		u := math.Float32bits(v)
+		other |= u ^ (u>>29&1)*0x3f800000
+	}
+	return other == 0
+}
+
+// BitRows holds binary data at one bit a value, so that a data set stays in the processor's cache.
+type BitRows struct {
+	words int
+	bits  []uint64
+}
+
+// PackBits packs the given columns of x, which holds only zeros and ones.
+func PackBits(x Mat, columns []int) *BitRows {
+	p := &BitRows{words: ceilDiv(len(columns), 64)}
+	p.bits = make([]uint64, x.Rows*p.words)
+	for r := range x.Rows {
+		row := x.Row(r)
+		for w := range p.words {
+			var word uint64
+			group := columns[64*w : min(64*w+64, len(columns))]
+			for i := len(group) - 1; i >= 0; i-- {
+				word = word<<1 | uint64(math.Float32bits(row[group[i]])>>29&1)
+			}
+			p.bits[r*p.words+w] = word
+		}
+	}
+	return p
+}
+
+// Take makes the batch binary, with the given rows of p as its state.
+func (b *Batch) Take(p *BitRows, rows []int) {
+	b.Rows, b.binary = len(rows), true
+	for r, from := range rows {
+		for w, word := range p.bits[from*p.words:][:p.words] {
+			b.bits[w*b.capacity+r] = word
+		}
+	}
+}
+
+// turnBits transposes a square of bits whose rows from the given one on are zero.
+func turnBits(m *[64]uint64, rows int) {
+	side := 64
+	if rows <= 32 { // two squares of 32 side by side are less than half the work
+		side = 32
+	} else {
+		swapBits(m, 64, 32, 0x00000000ffffffff)
+	}
+	swapBits(m, side, 16, 0x0000ffff0000ffff)
+	swapBits(m, side, 8, 0x00ff00ff00ff00ff)
+	swapBits(m, side, 4, 0x0f0f0f0f0f0f0f0f)
+	swapBits(m, side, 2, 0x3333333333333333)
+	swapBits(m, side, 1, 0x5555555555555555)
+	if side == 32 {
+		for i := range 32 {
+			m[i], m[i+32] = m[i]&(1<<32-1), m[i]>>32
+		}
+	}
+}
+
+// swapBits exchanges the off-diagonal quarters of every square of 2·half bits.
+func swapBits(m *[64]uint64, side, half int, low uint64) {
+	for i := 0; i < side; i = (i + half + 1) &^ half {
+		t := (m[i&63]>>half ^ m[(i+half)&63]) & low
+		m[i&63] ^= t << half
+		m[(i+half)&63] ^= t
+	}
+}
+
+// addRows adds to row r of dst those rows of src whose bits are set in words[r], over cols columns in whole chunks.
+func addRows(dst []float32, dstStride int, src []float32, srcStride int, words []uint64, cols int) {
+	_ = dst[(len(words)-1)*dstStride+cols-1]
+	a := args{ld: [4]int{4 * dstStride, 4 * srcStride}, rows: len(words)}
+	a.p[2] = unsafe.Pointer(&words[0])
+	shift := bits.TrailingZeros(uint(active.lanes))
+	for j := 0; j < cols; j += 8 << shift {
+		a.p[0], a.p[1] = at(dst[j:]), at(src[j:])
+		run(opAddRows+op(min(8, (cols-j)>>shift)-1), &a)
+	}
+}

@@ -1,0 +1,93 @@
+// Package kernel holds the arithmetic that training spends its time in.
+//
+// Every routine exists in plain Go (twins.go) and, written by ./gen, for AVX2,
+// AVX-512 and NEON. The best set is chosen at start-up; BOLTZLAB_KERNELS names
+// another. Nothing here allocates once warm, and the order of every sum depends
+// on the sizes alone, so one set gives the same bits on any number of threads.
+package kernel
+
+//go:generate go run ./gen
+
+import (
+	"fmt"
+	"os"
+	"unsafe"
+)
+
+// chunk is the floats in the widest vector, and in a cache line. Routines work on whole chunks.
+const chunk = 16
+
+// args is what every routine takes. gen/machine.go knows this layout.
+type args struct {
+	p       [4]unsafe.Pointer
+	ld      [4]int // bytes from one row to the next
+	rows, n int    // both at least 1
+	mask    uint64
+	f       [2]float32
+}
+
+type op int
+
+const (
+	opScale op = iota
+	opAxpby
+	opMul
+	opSigmoid
+	opSigmoidGrad
+	opExp
+	opSumExp
+	opDot
+	opAdam
+	opUniform
+	opBernoulli
+	opTranspose
+	opSample                  // + chunks − 1, up to 4 chunks
+	opAddRows = opSample + 4  // + vectors − 1, up to 8 vectors
+	opTile    = opAddRows + 8 // + 6·(vectors − 1) + rows − 1
+)
+
+// A set is one implementation of all the routines.
+type set struct {
+	name        string
+	lanes       int // floats in a vector
+	tileVectors int // vectors across a GEMM tile
+}
+
+var (
+	plainGo = set{"go", 16, 4}
+	active  = choose(os.Getenv("BOLTZLAB_KERNELS"))
+)
+
+func choose(name string) set {
+	sets := append(vectorSets(), plainGo)
+	for _, s := range sets {
+		if s.name == name {
+			return s
+		}
+	}
+	if name != "" {
+		fmt.Fprintf(os.Stderr, "BOLTZLAB_KERNELS=%s is not a kernel set of this processor; using %s\n", name, sets[0].name)
+	}
+	return sets[0]
+}
+
+// Name returns the kernel set in use: avx512, avx2, neon or go.
+func Name() string { return active.name }
+
+func at(x []float32) unsafe.Pointer { return unsafe.Pointer(&x[0]) }
+
+func roundUp(n, to int) int { return ceilDiv(n, to) * to }
+func ceilDiv(n, by int) int { return (n + by - 1) / by }
+
+// aligned returns n zeros that start on a cache line: a load across two lines costs double.
+func aligned(n int) []float32 {
+	x := make([]float32, n+chunk)
+	skip := int(-uintptr(at(x)) % (4 * chunk) / 4)
+	return x[skip : skip+n : skip+n]
+}
+
+// Bytes returns the memory of x, without a copy. Every processor that Go runs this on stores floats alike
+// except the big-endian ones, so this serves hashes and caches, not files that are handed on.
+func Bytes(x []float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 4*len(x))
+}

@@ -1,0 +1,11 @@
+package kernel
+
+func vectorSets() []set { return []set{{"neon", 4, 4}} }
+
+func run(o op, a *args) {
+	if active.name == "neon" {
+		runNEON(o, a)
+		return
+	}
+	runTwin(o, a)
+}

@@ -1,0 +1,153 @@
+package kernel
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+)
+
+// The twins say in plain Go what each assembly routine does. Below, operand k is the block at a.p[k].
+
+// row returns n floats of row r of operand k.
+func (a *args) row(k, r, n int) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(a.p[k], r*a.ld[k])), n)
+}
+
+func (a *args) words(k int) []uint64 { return unsafe.Slice((*uint64)(a.p[k]), a.rows) }
+
+func runTwin(o op, a *args) {
+	switch {
+	case o >= opTile:
+		tileTwin(a, int(o-opTile)%6+1, (int(o-opTile)/6+1)*active.lanes)
+	case o >= opAddRows:
+		addRowsTwin(a, int(o-opAddRows+1)*active.lanes)
+	case o >= opSample:
+		sampleTwin(a, int(o-opSample+1)*chunk)
+	case o == opTranspose:
+		for r := range a.rows {
+			for c, x := range a.row(1, r, a.n) {
+				a.row(0, c, a.rows)[r] = x
+			}
+		}
+	case o == opDot || o == opSumExp:
+		sumTwin(o, a)
+	case o == opAdam:
+		adamTwin(a.row(0, 0, a.n), a.row(1, 0, a.n), a.row(2, 0, a.n), a.row(3, 0, a.n), a.f[0], a.f[1])
+	default:
+		for r := range a.rows {
+			elementTwin(o, a, a.row(0, r, a.n), a.row(1, r, a.n))
+		}
+	}
+}
+
+// elementTwin updates y from x. For routines of one operand, x is y.
+func elementTwin(o op, a *args, y, x []float32) {
+	for j := range y {
+		switch o {
+		case opScale:
+			y[j] = a.f[0] * x[j]
+		case opAxpby:
+			y[j] = a.f[0]*x[j] + a.f[1]*y[j]
+		case opMul:
+			y[j] *= x[j]
+		case opSigmoidGrad:
+			y[j] *= x[j] * (1 - x[j])
+		case opSigmoid: // the limit keeps products of probabilities clear of the slow subnormal numbers
+			y[j] = 1 / (1 + boundedExp(-y[j], 44))
+		case opExp:
+			y[j] = boundedExp(y[j], 125)
+		case opUniform:
+			y[j] = a.uniform(j)
+		case opBernoulli:
+			p := x[j]
+			y[j] = 0
+			if a.uniform(j) < p {
+				y[j] = 1
+			}
+		}
+	}
+}
+
+// boundedExp returns eˣ, kept between 2^−limit and 2^limit.
+func boundedExp(x float32, limit float64) float32 {
+	return float32(math.Exp(min(max(float64(x), -limit*math.Ln2), limit*math.Ln2)))
+}
+
+// sumTwin leaves numbers in operand 2 that add up to the sum.
+func sumTwin(o op, a *args) {
+	sums, y := a.row(2, 0, chunk), a.row(1, 0, a.n)
+	for j, x := range a.row(0, 0, a.n) {
+		if o == opDot {
+			sums[j%chunk] += x * y[j]
+		} else {
+			sums[j%chunk] += boundedExp(a.f[0]*(x-a.f[1]), 125)
+		}
+	}
+}
+
+func adamTwin(w, g, m, v []float32, rate, epsilon float32) {
+	const tiny = 1e-30 // stops m and v from decaying into subnormal numbers
+	for j := range w {
+		m[j] = 0.9*m[j] + tiny + 0.1*g[j]
+		v[j] = 0.999*v[j] + tiny + 0.001*g[j]*g[j]
+		w[j] -= rate * m[j] / (float32(math.Sqrt(float64(v[j]))) + epsilon)
+	}
+}
+
+// uniform returns draw number j: a Weyl sequence through an integer hash
+// (the multipliers are Chris Wellons's lowbias32), keyed by the bits of a.f.
+func (a *args) uniform(j int) float32 {
+	x := math.Float32bits(a.f[0]) + uint32(j)*golden
+	x = (x^x>>16)*0x7feb352d ^ math.Float32bits(a.f[1])
+	x = (x ^ x>>15) * 0x846ca68b
+	x = (x ^ x>>16) * 0x7feb352d
+	return float32(x>>8) / (1 << 24)
+}
+
+// sampleTwin draws one word a row from the probabilities in operand 1.
+func sampleTwin(a *args, width int) {
+	for r := range a.rows {
+		var word uint64
+		for j, p := range a.row(1, r, width) {
+			if a.uniform(64*r+j) < p {
+				word |= 1 << j
+			}
+		}
+		a.words(0)[r] = word & a.mask
+	}
+}
+
+// addRowsTwin adds to each row of operand 0 those rows of operand 1 whose bits are set in its word.
+func addRowsTwin(a *args, width int) {
+	for r, word := range a.words(2) {
+		y := a.row(0, r, width)
+		for ; word != 0; word &= word - 1 {
+			for j, x := range a.row(1, bits.TrailingZeros64(word), width) {
+				y[j] += x
+			}
+		}
+	}
+}
+
+// tileTwin sets C = f[0]·A·B + f[1]·C for operands C, A, B. A has n columns, ld[3] bytes apart.
+// With a zero mask, C is not read.
+func tileTwin(a *args, rows, width int) {
+	for r := range rows {
+		var buffer [4 * chunk]float32
+		sum := buffer[:width]
+		for k := range a.n {
+			left := *(*float32)(unsafe.Add(a.p[1], r*a.ld[1]+k*a.ld[3]))
+			for j, right := range a.row(2, k, width) {
+				sum[j] += left * right
+			}
+		}
+		c := a.row(0, r, width)
+		for j, s := range sum {
+			if a.mask == 0 {
+				c[j] = a.f[0] * s
+			} else {
+				c[j] = a.f[0]*s + a.f[1]*c[j]
+			}
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package dataset
+
+import (
+	"bufio"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boltzlab/boltzlab/data"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// MNIST returns the 60,000 training and 10,000 test digits of LeCun, Cortes and Burges, as pixel/255.
+// They are built into the library.
+func MNIST() (Splits, error) {
+	var s Splits
+	var both errgroup.Group
+	both.Go(func() (err error) { s.Train, err = readMNIST("train", 60000); return err })
+	both.Go(func() (err error) { s.Test, err = readMNIST("t10k", 10000); return err })
+	err := both.Wait()
+	return s, err
+}
+
+func readMNIST(prefix string, n int) (*Set, error) {
+	s := &Set{Name: "MNIST", X: matrix.New(n, 28*28), Shape: Shape{28, 28}, Labels: make([]int, n), Classes: strings.Split("0123456789", "")}
+	var grey [256]float32
+	for i := range grey {
+		grey[i] = float32(i) / 255
+	}
+	err := eachRecord(prefix+"-images-idx3-ubyte.gz", 16, n, s.X.Cols, func(r int, pixels []byte) {
+		row := s.X.Row(r)
+		for c, p := range pixels {
+			row[c] = grey[p]
+		}
+	})
+	if err == nil {
+		err = eachRecord(prefix+"-labels-idx1-ubyte.gz", 8, n, 1, func(r int, label []byte) { s.Labels[r] = int(label[0]) })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the built-in MNIST: %w", err)
+	}
+	return s, nil
+}
+
+// eachRecord unpacks one record at a time, so that the bytes are never all in memory.
+func eachRecord(name string, header, n, size int, use func(r int, record []byte)) error {
+	file, err := data.MNIST.Open("mnist/" + name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	unpacked, err := gzip.NewReader(file)
+	if err != nil {
+		return err
+	}
+	in := bufio.NewReaderSize(unpacked, 1<<16)
+	if _, err := in.Discard(header); err != nil {
+		return err
+	}
+	record := make([]byte, size)
+	for r := range n {
+		if _, err := io.ReadFull(in, record); err != nil {
+			return err
+		}
+		use(r, record)
+	}
+	return nil
+}

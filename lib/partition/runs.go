@@ -2,7 +2,10 @@ package partition
 
 import (
 	"fmt"
+	"math"
 	"slices"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
 // Runs cuts n features into k consecutive runs whose lengths differ by at most
@@ -37,6 +40,50 @@ func Along(order []int, k int) (Partition, error) {
 		slices.Sort(block)
 	}
 	return p, nil
+}
+
+// Balanced is Along with blocks of nearly equal weight in place of nearly equal
+// size; feature i weighs weight[i]. A Partitioned-RBM gives every block the same
+// number of hidden units, so with information as the weight none of them are
+// spent on a block of background.
+func Balanced(order []int, weight []float64, k int) (Partition, error) {
+	p, err := Along(order, k)
+	if err != nil {
+		return Partition{}, err
+	}
+	if len(weight) != p.N {
+		return Partition{}, fmt.Errorf("partition: there are %d weights for %d features; give one for each", len(weight), p.N)
+	}
+	total := 0.0
+	for i, w := range weight {
+		if !(w >= 0) || math.IsInf(w, 0) {
+			return Partition{}, fmt.Errorf("partition: feature %d weighs %g; use finite weights of 0 or more", i, w)
+		}
+		total += w
+	}
+	if total == 0 {
+		return p, nil // all weigh the same
+	}
+	from, to, sum := 0, 0, 0.0
+	for b := range k {
+		// A block takes at least one feature and leaves one for each later block.
+		goal, limit := total*float64(b+1)/float64(k), p.N-(k-1-b)
+		for to == from || to < limit && (b == k-1 || sum+weight[order[to]]/2 < goal) {
+			sum += weight[order[to]]
+			to++
+		}
+		p.Blocks[b], from = slices.Sorted(slices.Values(order[from:to])), to
+	}
+	return p, nil
+}
+
+// Random deals n features into k blocks of nearly equal size. One seed gives
+// one order for every k, so random partitions nest as those of Along do.
+func Random(n, k int, seed uint64) (Partition, error) {
+	if _, err := Runs(n, k); err != nil {
+		return Partition{}, err
+	}
+	return Along(dataset.Permutation(n, seed), k)
 }
 
 // Windows slides a window of the given size along n features, stride features

@@ -44,9 +44,22 @@ var epoch = time.Now()
 
 func now() time.Duration { return time.Since(epoch) }
 
-// Occupy says that n more goroutines (fewer, if n is negative) are computing side by side,
-// so that the kernels leave those cores to them.
-func Occupy(n int) { pool.occupied.Add(int64(n)) }
+// Together runs long work on this goroutine and on each idle core, n copies at most, and waits for all.
+// The kernels leave those cores alone, and get each back when its copy returns.
+func Together(n int, work func()) {
+	var others sync.WaitGroup
+	for ; n > 1 && idleCores() > 0; n-- {
+		pool.occupied.Add(1)
+		others.Go(func() {
+			defer pool.occupied.Add(-1)
+			work()
+		})
+	}
+	work()
+	pool.occupied.Add(-1)
+	others.Wait()
+	pool.occupied.Add(1)
+}
 
 type function func(i int)
 

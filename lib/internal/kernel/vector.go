@@ -140,3 +140,12 @@ func (v *vectorTask) args(from, n int) args {
 	}
 	return a
 }
+
+// MaxAbs returns the largest magnitude in x, or NaN if x holds one.
+func MaxAbs(x []float32) float32 {
+	var largest uint32 // without their signs, floats are ordered like their bits, and NaN comes last
+	for _, v := range x {
+		largest = max(largest, math.Float32bits(v)<<1)
+	}
+	return math.Float32frombits(largest >> 1)
+}

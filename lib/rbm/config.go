@@ -1,0 +1,114 @@
+package rbm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// Units is the kind of the visible units.
+type Units int
+
+// The kinds of visible units.
+const (
+	Binary   Units = iota // for data in [0, 1]; a value between is read as a probability
+	Gaussian              // for grey levels that matter, on any scale
+)
+
+// Schedule is how the learning rate changes over a run, or over each level of a partitioned run.
+type Schedule int
+
+// The rate schedules.
+const (
+	Constant           Schedule = iota
+	Linear                      // down to zero at the end
+	ConstantThenLinear          // constant for half the run, then down to zero
+)
+
+// factor returns the share of the rate that is used when the given share of the run is done.
+func (s Schedule) factor(done float64) float64 {
+	switch s {
+	case Linear:
+		return 1 - done
+	case ConstantThenLinear:
+		return min(1, 2*(1-done))
+	default:
+		return 1
+	}
+}
+
+// Config holds the settings of training. A field left at zero takes the default in brackets;
+// the defaults are the settings that reproduce Table I of Mitchell, Tosun and Sheppard.
+type Config struct {
+	Hidden int     // hidden units [500]
+	Epochs int     // passes over the data [15]
+	Batch  int     // examples in one update [10]
+	Rate   float64 // α, on the mean gradient of a batch [0.05, or 0.002 for Gaussian units]
+	Steps  int     // Gibbs steps in one update, the k of CD-k [1]
+	Chains int     // above 0, PCD: so many chains persist from update to update [CD: they start at the batch]
+
+	Momentum float64  // in [0, 1) [none]
+	Decay    float64  // λ in ΔW = α·(gradient − λ·W) [none]
+	Schedule Schedule // [Constant]
+	Centred  bool     // use the centred gradient (Montavon and Müller 2012; Melchior, Fischer and Wiskott 2016)
+
+	Units        Units // [Binary]
+	SampleInputs bool  // for binary units, draw 0 or 1 from each grey value anew in every batch
+	MeanBias     bool  // for binary units, start b at the logit of the mean input instead of 0
+	Seed         uint64
+}
+
+// WithDefaults returns the settings that training would use, or says which one is not valid.
+func (c Config) WithDefaults() (Config, error) {
+	c.Hidden, c.Epochs, c.Batch, c.Steps = cmp.Or(c.Hidden, 500), cmp.Or(c.Epochs, 15), cmp.Or(c.Batch, 10), cmp.Or(c.Steps, 1)
+	if c.Units == Gaussian {
+		c.Rate = cmp.Or(c.Rate, 0.002)
+	}
+	c.Rate = cmp.Or(c.Rate, 0.05)
+	var err error
+	need := func(ok bool, name string, value any, remedy string) {
+		if !ok {
+			err = errors.Join(err, fmt.Errorf("%s is %v: use %s", name, value, remedy))
+		}
+	}
+	const most = 1_000_000
+	need(c.Hidden > 0 && c.Hidden <= most/10, "Hidden", c.Hidden, "1 to 100,000 units, such as 500")
+	need(c.Epochs > 0 && c.Epochs <= most, "Epochs", c.Epochs, "1 to 1,000,000, such as 15")
+	need(c.Batch > 0, "Batch", c.Batch, "at least 1 example, such as 10")
+	need(c.Rate > 0 && c.Rate <= math.MaxFloat32, "Rate", c.Rate, "a positive number, such as 0.05")
+	need(c.Steps > 0, "Steps", c.Steps, "at least 1 Gibbs step")
+	need(c.Chains >= 0 && c.Chains <= most/10, "Chains", c.Chains, "0 for CD, or up to 100,000 chains for PCD, such as 100")
+	need(c.Momentum >= 0 && c.Momentum < 1, "Momentum", c.Momentum, "a number from 0 to below 1, such as 0.9")
+	need(c.Decay >= 0 && !(c.Decay*c.Rate >= 1), "Decay", c.Decay, "a number from 0 to below 1/Rate, such as 0.0001")
+	need(c.Schedule >= Constant && c.Schedule <= ConstantThenLinear, "Schedule", c.Schedule, "Constant, Linear or ConstantThenLinear")
+	need(c.Units == Binary || c.Units == Gaussian, "Units", c.Units, "Binary or Gaussian")
+	return c, err
+}
+
+// checkData makes sure that the units can take x, and reports whether they can take it as bits.
+func checkData(x *matrix.Matrix, units Units) (binary bool, err error) {
+	if x == nil || x.Rows == 0 || x.Cols == 0 {
+		return false, errors.New("the data is empty: give at least one example of at least one value")
+	}
+	if kernel.IsBinary(x.Data) {
+		return units == Binary, nil
+	}
+	low, high := float32(0), float32(1)
+	if units == Gaussian {
+		low, high = -math.MaxFloat32, math.MaxFloat32
+	}
+	i := slices.IndexFunc(x.Data, func(v float32) bool { return !(v >= low && v <= high) })
+	if i < 0 {
+		return false, nil
+	}
+	remedy := "binary units take values from 0 to 1; divide grey levels by 255, or use Gaussian units"
+	if v := float64(x.Data[i]); math.IsNaN(v) || math.IsInf(v, 0) {
+		remedy = "remove that example or fill the value in"
+	}
+	return false, fmt.Errorf("example %d has the value %g at position %d: %s", i/x.Cols, x.Data[i], i%x.Cols, remedy)
+}

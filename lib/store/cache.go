@@ -1,0 +1,187 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// CacheDir returns the folder of the cache: BOLTZLAB_CACHE, or else boltzlab/results in the user's cache folder.
+func CacheDir() (string, error) {
+	if dir := os.Getenv("BOLTZLAB_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("no folder for the cache (%w): set BOLTZLAB_CACHE to one", err)
+	}
+	return filepath.Join(dir, "boltzlab", "results"), nil
+}
+
+// A Cache is a folder of results, one file a key. Any number of processes may share it.
+// A nil *Cache holds nothing, and so does any cache under the zero Key.
+//
+// An entry is three lines (the format's version, a title, a SHA-256 of key and content) and then the content.
+type Cache struct{ dir string }
+
+const cacheVersion = "boltzlab cache 1"
+
+// ErrDamaged says that an entry is not what was written.
+var ErrDamaged = errors.New("the cache entry is damaged")
+
+// OpenCache opens the cache in dir, and makes the folder if need be.
+func OpenCache(dir string) (*Cache, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("cannot use %s as the cache (%w): set BOLTZLAB_CACHE to a folder you can write to", dir, err)
+	}
+	return &Cache{dir}, nil
+}
+
+func (c *Cache) holds(key Key) bool { return c != nil && key.Valid() }
+
+func (c *Cache) path(key Key, suffix string) string { return filepath.Join(c.dir, key.sum+suffix) }
+
+func checksum(key Key, content []byte) string {
+	return fmt.Sprintf("%s %x", key.sum, sha256.Sum256(content))
+}
+
+// Get returns the content under key, or fs.ErrNotExist, or ErrDamaged.
+func (c *Cache) Get(key Key) ([]byte, error) {
+	if !c.holds(key) {
+		return nil, fs.ErrNotExist
+	}
+	file, err := os.ReadFile(c.path(key, ".entry"))
+	if err != nil {
+		return nil, err
+	}
+	parts := bytes.SplitN(file, []byte("\n"), 4)
+	if len(parts) < 4 || string(parts[0]) != cacheVersion || string(parts[2]) != checksum(key, parts[3]) {
+		return nil, ErrDamaged
+	}
+	return parts[3], nil
+}
+
+// Put stores content under key. The title is for List.
+func (c *Cache) Put(key Key, title string, content []byte) error {
+	if !c.holds(key) {
+		return nil
+	}
+	if err := os.MkdirAll(c.dir, 0o755); err != nil {
+		return err
+	}
+	return WriteFile(c.path(key, ".entry"), func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, "%s\n%s\n%s\n", cacheVersion, strings.ReplaceAll(title, "\n", " "), checksum(key, content))
+		if err == nil {
+			_, err = w.Write(content)
+		}
+		return err
+	})
+}
+
+// Delete removes the entry under key, and the inner cache of that key.
+func (c *Cache) Delete(key Key) {
+	if c.holds(key) { // what cannot be removed costs space and nothing else
+		_ = os.Remove(c.path(key, ".entry"))
+		_ = os.RemoveAll(c.path(key, ".parts"))
+	}
+}
+
+// Inner returns a cache for the parts of the computation that key names.
+func (c *Cache) Inner(key Key) *Cache {
+	if !c.holds(key) {
+		return nil
+	}
+	return &Cache{c.path(key, ".parts")}
+}
+
+// Lock waits until no one else computes key, and calls waiting if that is not at once.
+// It only saves work: where files cannot be locked, both compute the same result.
+func (c *Cache) Lock(ctx context.Context, key Key, waiting func()) (unlock func()) {
+	if !c.holds(key) {
+		return func() {}
+	}
+	lock := flock.New(c.path(key, ".lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		waiting()
+		locked, _ = lock.TryLockContext(ctx, 100*time.Millisecond)
+	}
+	return func() {
+		if locked {
+			_ = os.Remove(lock.Path())
+		}
+		_ = lock.Close()
+	}
+}
+
+// Entry describes one stored result or checkpoint.
+type Entry struct {
+	Title    string
+	Bytes    int64
+	Modified time.Time
+}
+
+// ours matches the names that the cache makes. BOLTZLAB_CACHE may name a folder that holds other things too.
+var ours = regexp.MustCompile(`^[0-9a-f]{32}\.(entry|parts|lock|entry\.\d+\.tmp)$`)
+
+func (c *Cache) files() ([]fs.DirEntry, error) {
+	if c == nil {
+		return nil, nil
+	}
+	all, err := os.ReadDir(c.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return slices.DeleteFunc(all, func(f fs.DirEntry) bool { return !ours.MatchString(f.Name()) }), err
+}
+
+// List returns the entries, oldest first.
+func (c *Cache) List() ([]Entry, error) {
+	files, err := c.files()
+	var entries []Entry
+	for _, f := range files {
+		path := filepath.Join(c.dir, f.Name())
+		if f.IsDir() {
+			parts, partsErr := (&Cache{path}).List()
+			entries, err = append(entries, parts...), errors.Join(err, partsErr)
+		} else if info, gone := f.Info(); gone == nil && filepath.Ext(path) == ".entry" {
+			entries = append(entries, Entry{readTitle(path), info.Size(), info.ModTime()})
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return a.Modified.Compare(b.Modified) })
+	return entries, err
+}
+
+func readTitle(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return "(unreadable)"
+	}
+	defer func() { _ = file.Close() }()
+	if lines := bufio.NewScanner(file); lines.Scan() && lines.Text() == cacheVersion && lines.Scan() {
+		return lines.Text()
+	}
+	return "(damaged)"
+}
+
+// Clear removes every entry and checkpoint, and nothing else in the folder.
+func (c *Cache) Clear() error {
+	files, err := c.files()
+	for _, f := range files {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(c.dir, f.Name())))
+	}
+	return err
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/nlpodyssey/safetensors"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+const modelVersion = 1
+
+// SaveModel writes m to a safetensors file, atomically.
+func SaveModel(path string, m *Model) error {
+	if err := m.check(); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	return WriteFile(path, m.write)
+}
+
+func (m *Model) write(w io.Writer) (err error) {
+	metadata := map[string]string{
+		"format": "boltzlab", "format_version": strconv.Itoa(modelVersion),
+		"kind": m.Kind, "settings": cmp.Or(m.Settings, "{}"), "data_hash": m.DataHash,
+	}
+	putJSON := func(name string, value any) {
+		text, jsonErr := json.Marshal(value)
+		metadata[name], err = string(text), errors.Join(err, jsonErr)
+	}
+	tensors := map[string]safetensors.TensorView{}
+	putTensor := func(layer int, name string, values []float32, shape ...uint64) {
+		data, _ := binary.Append(nil, binary.LittleEndian, values) // cannot fail on floats
+		view, viewErr := safetensors.NewTensorView(safetensors.F32, shape, data)
+		tensors[layerName(layer, name)], err = view, errors.Join(err, viewErr)
+	}
+	putJSON("seed", m.Seed)
+	putJSON("shape", [2]int{m.Shape.Height, m.Shape.Width})
+	if m.Mean != nil {
+		putJSON("input_mean", m.Mean)
+		putJSON("input_scale", m.Scale)
+	}
+	if m.Binarized {
+		putJSON("binarize", m.Threshold)
+	}
+	for i, l := range m.Layers {
+		hidden, visible := uint64(l.Weight.Rows), uint64(l.Weight.Cols)
+		putTensor(i, "weight", l.Weight.Data, hidden, visible)
+		putTensor(i, "visible_bias", l.VisibleBias, visible)
+		putTensor(i, "hidden_bias", l.HiddenBias, hidden)
+		if l.Curve != nil {
+			putJSON(layerName(i, "curve"), l.Curve)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return safetensors.SerializeToWriter(tensors, metadata, w)
+}
+
+func layerName(layer int, name string) string { return fmt.Sprintf("layers.%d.%s", layer, name) }
+
+// LoadModel reads a file that SaveModel wrote, in this release or an earlier one.
+func LoadModel(path string) (*Model, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := ReadModel(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// ReadModel is LoadModel for a file in memory.
+func ReadModel(file []byte) (*Model, error) {
+	r, err := openTensors(file)
+	if err != nil {
+		return nil, err
+	}
+	if r.metadata["format"] != "boltzlab" {
+		return nil, errors.New("it is a safetensors file, but not a boltzlab model: its metadata lacks format = boltzlab")
+	}
+	if version := r.metadata["format_version"]; version != strconv.Itoa(modelVersion) {
+		return nil, fmt.Errorf("its format version is %q, and this release reads up to %d: update boltzlab", version, modelVersion)
+	}
+	m := &Model{Kind: r.metadata["kind"], Origin: Origin{Settings: r.metadata["settings"], DataHash: r.metadata["data_hash"]}}
+	var shape [2]int
+	r.json("shape", &shape)
+	m.Shape = dataset.Shape{Height: shape[0], Width: shape[1]}
+	r.json("seed", &m.Seed)
+	r.json("input_mean", &m.Mean)
+	r.json("input_scale", &m.Scale)
+	m.Binarized = r.json("binarize", &m.Threshold)
+	for i := 0; 3*i < r.tensors.Len() && r.err == nil; i++ {
+		l := Layer{
+			Weight:      r.tensor(layerName(i, "weight"), 2),
+			VisibleBias: r.tensor(layerName(i, "visible_bias"), 1).Data,
+			HiddenBias:  r.tensor(layerName(i, "hidden_bias"), 1).Data,
+		}
+		r.json(layerName(i, "curve"), &l.Curve)
+		m.Layers = append(m.Layers, l)
+	}
+	if r.err == nil {
+		r.err = m.check()
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return m, nil
+}
+
+// tensorReader keeps the first error, so that a file reads as a list of its parts.
+type tensorReader struct {
+	tensors  safetensors.SafeTensors
+	metadata map[string]string
+	err      error
+}
+
+func openTensors(file []byte) (r *tensorReader, err error) {
+	if len(file) < 10 || file[8] != '{' {
+		return nil, errors.New("it is not a safetensors model file; `boltzlab train` writes one")
+	}
+	defer func() { // the safetensors package panics on some malformed headers
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("the model file is damaged or cut short (it has %d bytes): %w", len(file), err)
+		}
+	}()
+	_, header, err := safetensors.ReadMetadata(file)
+	if err != nil {
+		return nil, err
+	}
+	tensors, err := safetensors.Deserialize(file)
+	return &tensorReader{tensors: tensors, metadata: header.Metadata()}, err
+}
+
+func (r *tensorReader) json(name string, value any) (found bool) {
+	text, found := r.metadata[name]
+	if found && r.err == nil {
+		if err := json.Unmarshal([]byte(text), value); err != nil {
+			r.err = fmt.Errorf("its metadata %s is damaged: %w", name, err)
+		}
+	}
+	return found
+}
+
+func (r *tensorReader) tensor(name string, dimensions int) *matrix.Matrix {
+	view, ok := r.tensors.Tensor(name)
+	if !ok || view.DType() != safetensors.F32 || len(view.Shape()) != dimensions || len(view.Data()) == 0 {
+		r.err = cmp.Or(r.err, fmt.Errorf("it has no %d-dimensional float32 tensor %s", dimensions, name))
+		return matrix.New(0, 0)
+	}
+	cols := int(view.Shape()[dimensions-1])
+	m := matrix.New(len(view.Data())/4/cols, cols)
+	_, _ = binary.Decode(view.Data(), binary.LittleEndian, m.Data) // the sizes agree
+	return m
+}

@@ -1,0 +1,188 @@
+package figure
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Plot draws lines and points against two axes.
+type Plot struct {
+	Title  string
+	X, Y   Axis
+	Series []Series
+	Rules  []Rule
+	// Width and Height are those of the axes with their labels. By default they suit the room.
+	Width, Height int
+}
+
+// A Rule is a dashed reference line across a plot: horizontal, at y = At, unless Vertical.
+type Rule struct {
+	Name     string // for the legend
+	At       float64
+	Vertical bool
+	Colour   Colour // black by default
+}
+
+// Add appends series to the plot.
+func (p *Plot) Add(series ...Series) { p.Series = append(p.Series, series...) }
+
+func (p Plot) validate() error {
+	if len(p.Series) == 0 {
+		return errors.New("the plot has nothing to draw: add a Series")
+	}
+	errs := []error{p.X.validate(), p.Y.validate()}
+	for _, s := range p.Series {
+		errs = append(errs, s.validate())
+	}
+	return errors.Join(errs...)
+}
+
+func (p Plot) layout(room vg.Length) box { return withLegend(p, room) }
+
+func (p Plot) legend() []entry {
+	var entries []entry
+	for i, s := range p.Series {
+		entries = append(entries, s.entry(i))
+	}
+	return append(entries, ruleEntries(p.Rules)...)
+}
+
+func (p Plot) body(room vg.Length) box {
+	var xs, ys []float64
+	for _, s := range p.Series {
+		low, high := s.bounds()
+		xs, ys = append(xs, s.xs()...), slices.Concat(ys, s.Y, low, high)
+	}
+	return p.frame(room, xs, ys, func(a area) {
+		for _, s := range p.styled() {
+			s.drawBand(a)
+		}
+		for _, s := range p.styled() {
+			s.draw(a)
+		}
+	})
+}
+
+func (p Plot) styled() []styledSeries {
+	styled := make([]styledSeries, len(p.Series))
+	for i, s := range p.Series {
+		styled[i] = styledSeries{s, s.entry(i)}
+	}
+	return styled
+}
+
+// frame draws the title, axes, grid and rules around the data, whose
+// coordinates are xs and ys.
+func (p Plot) frame(room vg.Length, xs, ys []float64, data func(area)) box {
+	w := vg.Length(cmp.Or(max(p.Width, 0), int(min(room, 700))))
+	h := vg.Length(cmp.Or(max(p.Height, 0), int(min(360, 130+0.4*w))))
+	w, h = max(w, 150), max(h, 120)
+	for _, r := range p.Rules {
+		if r.Vertical {
+			xs = append(xs, r.At)
+		} else {
+			ys = append(ys, r.At)
+		}
+	}
+	g := plot.New()
+	lo, hi := p.X.span(xs)
+	if len(p.X.Ticks)+len(p.X.Names) == 0 && !p.X.Log && hi-lo < 10 && allWhole(xs) {
+		p.X.Ticks = counting(int(math.Ceil(lo)), int(hi-lo)+1) // there is no epoch 1.5
+	}
+	p.X.apply(&g.X, lo, hi, max(4, int(w/70)))
+	lo, hi = p.Y.span(ys)
+	p.Y.apply(&g.Y, lo, hi, max(4, int(h/42)))
+	h += slant(&g.X, p.X.Names, w-70)
+
+	grid := plotter.NewGrid()
+	grid.Horizontal = draw.LineStyle{Color: gridColor, Width: 1}
+	grid.Vertical = grid.Horizontal
+	if len(p.X.Names) > 0 {
+		grid.Vertical.Color = nil
+	}
+	g.Add(grid, painter(func(a area) {
+		data(a)
+		for _, r := range p.Rules {
+			r.draw(a)
+		}
+	}))
+	return titled(p.Title, plotBox(g, w, h), w)
+}
+
+func allWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+}
+
+// slant tilts names that would collide, and returns the height that this takes.
+func slant(axis *plot.Axis, names []string, length vg.Length) vg.Length {
+	w := widest(smallText, names)
+	if (w+6)*vg.Length(len(names)) <= length {
+		return 0
+	}
+	axis.Tick.Label.Rotation = math.Pi / 5
+	axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = draw.XRight, draw.YTop
+	return whole(w / 2)
+}
+
+func plotBox(g *plot.Plot, w, h vg.Length) box {
+	g.BackgroundColor = nil
+	return box{w, h, func(c draw.Canvas, left, top vg.Length) {
+		g.Draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rect(left, top-2, w-6, h-2)})
+	}}
+}
+
+// An area is the part of a plot inside its axes.
+type area struct {
+	draw.Canvas
+	plot *plot.Plot
+}
+
+// at returns the position of a data point, and whether the axes can place it.
+func (a area) at(x, y float64) (vg.Point, bool) {
+	_, logX := a.plot.X.Scale.(plot.LogScale)
+	_, logY := a.plot.Y.Scale.(plot.LogScale)
+	if !(Axis{Log: logX}).shows(x) || !(Axis{Log: logY}).shows(y) {
+		return vg.Point{}, false
+	}
+	return vg.Point{X: a.X(a.plot.X.Norm(x)), Y: a.Y(a.plot.Y.Norm(y))}, true
+}
+
+func (a area) line(style draw.LineStyle, points ...vg.Point) {
+	a.StrokeLines(style, a.ClipLinesXY(points)...)
+}
+
+// painter makes a function into one of gonum's plotters.
+type painter func(area)
+
+func (p painter) Plot(c draw.Canvas, g *plot.Plot) { p(area{c, g}) }
+
+func (r Rule) entry() entry {
+	return entry{name: r.Name, colour: r.Colour.or(Black), width: 1.2, dashed: true}
+}
+
+func ruleEntries(rules []Rule) []entry {
+	var entries []entry
+	for _, r := range rules {
+		entries = append(entries, r.entry())
+	}
+	return entries
+}
+
+func (r Rule) draw(a area) {
+	from, ok := a.at(a.plot.X.Min, r.At)
+	to, _ := a.at(a.plot.X.Max, r.At)
+	if r.Vertical {
+		from, ok = a.at(r.At, a.plot.Y.Min)
+		to, _ = a.at(r.At, a.plot.Y.Max)
+	}
+	if ok {
+		a.line(r.entry().line(), from, to)
+	}
+}

@@ -1,0 +1,140 @@
+// Package paper holds what the two papers published and claimed, as data, and
+// judges our measurements against it.
+//
+// Paper 1 is Mitchell, Tosun and Sheppard, "Deep Learning Using Partitioned
+// Data Vectors". Paper 2 is Bengio, Mesnil, Dauphin and Rifai, "Better Mixing
+// via Deep Representations". Ids start with p1, p2 or, for what neither paper
+// measured, extra. Errors are in percent and log-likelihoods in nats.
+package paper
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// A Value is one cell of a published table, or another headline number.
+type Value struct {
+	ID, Text string
+	// Published is NaN where the paper has no such number or we have no source for it.
+	Published float64
+	// Tolerance is how far from Published a measurement may be and count as the same.
+	Tolerance      float64
+	HigherIsBetter bool
+	// Notebook is the number of the notebook that measures it; empty if none can.
+	Notebook string
+}
+
+// Published returns the published number with the given id, or NaN if there is none.
+func Published(id string) float64 {
+	for _, v := range Values() {
+		if v.ID == id {
+			return v.Published
+		}
+	}
+	return math.NaN()
+}
+
+// Values returns every cell of both papers' tables, then our own headline numbers.
+func Values() []Value {
+	values := append(tableOne(), tableTwo()...)
+	for _, v := range [][2]string{
+		{"extra/original/strips", "RBM-1 after strips, original pixels: error %"},
+		{"extra/permuted/strips", "RBM-1 after strips, permuted pixels: error %"},
+		{"extra/permuted/learned", "RBM-1 after learned partitions, permuted pixels: error %"},
+		{"extra/logz/exact", "log Z of a small RBM, exact"},
+		{"extra/logz/ais", "log Z of the same RBM, by annealed importance sampling"},
+	} {
+		values = append(values, Value{ID: v[0], Text: v[1], Published: math.NaN(), Notebook: "10a"})
+	}
+	return values
+}
+
+// tableOne is paper 1's Table I. The paper gives neither its hidden size nor
+// its rate, so the tolerances are wide; they were fixed before we measured.
+func tableOne() []Value {
+	var values []Value
+	for _, row := range []struct {
+		id, text                      string
+		original, permuted, tolerance float64
+	}{
+		{"single-60000", "Single RBM, 60,000 samples", 2.46, 2.44, 0.3},
+		{"single-30000", "Single RBM, 30,000 samples", 2.55, 2.55, 0.8},
+		{"rbm-28", "RBM-28", 3.32, 7.00, 0.8},
+		{"rbm-20", "RBM-20", 2.20, 6.42, 0.8},
+		{"rbm-15", "RBM-15", 1.87, 6.13, 0.8},
+		{"rbm-10", "RBM-10", 1.64, 5.00, 0.8},
+		{"rbm-5", "RBM-5", 1.49, 3.88, 0.8},
+		{"rbm-2", "RBM-2", 1.44, 2.89, 0.8},
+		{"rbm-1", "RBM-1", 1.42, 2.24, 0.8},
+	} {
+		cell := func(data string, published float64) Value {
+			return Value{
+				ID: "p1/table1/" + row.id + "/" + data, Text: row.text + ", " + data + ": error %",
+				Published: published, Tolerance: row.tolerance, Notebook: "02",
+			}
+		}
+		values = append(values, cell("original", row.original), cell("permuted", row.permuted))
+	}
+	return values
+}
+
+// secondTable holds the cells of paper 2's Table 1 for which we have a source.
+// The log-likelihoods are those that Goodfellow et al. (2014), "Generative
+// Adversarial Nets", Table 1, cite from it. We take them to be for depth 2.
+var secondTable = map[string]float64{
+	"mnist/raw/svm":   8.34,
+	"mnist/cae-1/svm": 1.97, "mnist/cae-2/svm": 1.73, "mnist/dbn-1/svm": 1.62, "mnist/dbn-2/svm": 1.33,
+	"mnist/cae-1/mlp": 1.14, "mnist/cae-2/mlp": 0.81, "mnist/dbn-1/mlp": 1.21, "mnist/dbn-2/mlp": 0.99,
+	"mnist/cae-2/loglik": 121, "mnist/dbn-2/loglik": 138,
+	"tfd/cae-2/loglik": 2110, "tfd/dbn-2/loglik": 1909,
+}
+
+// tableTwo is paper 2's Table 1. The paper's faces, TFD, are not public: ours
+// have ids of their own, so that the two are never compared.
+func tableTwo() []Value {
+	names := map[string]string{
+		"mnist": "MNIST", "faces": "Faces (not TFD)", "tfd": "TFD",
+		"svm": "linear SVM error %", "mlp": "fine-tuned error %", "loglik": "log-likelihood",
+	}
+	var values []Value
+	for _, data := range []string{"mnist", "faces", "tfd"} {
+		for _, column := range []string{"svm", "mlp", "loglik"} {
+			for _, model := range []string{"raw", "cae-1", "cae-2", "dbn-1", "dbn-2"} {
+				cell := data + "/" + model + "/" + column
+				v := Value{ID: "p2/table1/" + cell, Published: math.NaN(), HigherIsBetter: column == "loglik"}
+				v.Text = fmt.Sprintf("%s, %s: %s", names[data], strings.ToUpper(model), names[column])
+				published, known := secondTable[cell]
+				if known {
+					v.Published = published
+				}
+				if model == "raw" {
+					v.Text, v.Tolerance = strings.Replace(v.Text, "RAW", "raw pixels", 1), 0.3
+				}
+				v.Notebook = map[string]string{"mnist": "07", "faces": "08"}[data]
+				if data == "mnist" && column == "loglik" {
+					v.Notebook = "05"
+				}
+				if known || data != "tfd" && (model != "raw" || column == "svm") {
+					values = append(values, v)
+				}
+			}
+		}
+	}
+	return values
+}
+
+// Agreement says how a measurement stands to the published number: "reproduced"
+// within the tolerance, otherwise "better than published" or "not reproduced".
+func (v Value) Agreement(measured float64) string {
+	difference := measured - v.Published
+	switch {
+	case math.IsNaN(v.Published):
+		return "no published value"
+	case math.Abs(difference) <= v.Tolerance+1e-9:
+		return "reproduced"
+	case v.HigherIsBetter && difference > 0, !v.HigherIsBetter && difference < 0:
+		return "better than published"
+	}
+	return "not reproduced"
+}

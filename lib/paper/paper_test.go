@@ -1,0 +1,149 @@
+package paper
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestIDsAreUnique(t *testing.T) {
+	seen := map[string]int{}
+	for _, v := range Values() {
+		seen[v.ID]++
+	}
+	for _, c := range Claims() {
+		seen[c.ID]++
+	}
+	for _, f := range Figures() {
+		for _, other := range Figures() {
+			if strings.HasPrefix(f.ID, other.ID) { // figures are matched by prefix
+				seen[f.ID]++
+			}
+		}
+	}
+	for id, n := range seen {
+		if n != 1 {
+			t.Errorf("%s is used %d times", id, n)
+		}
+	}
+}
+
+func TestPublishedValuesAreThoseOfThePapers(t *testing.T) {
+	read := func(name, pattern string, rows int) [][]string {
+		text, err := os.ReadFile(filepath.Join("..", "..", "..", "shared", "papers", name))
+		if err != nil {
+			t.Skip("the papers' text is not beside the repository")
+		}
+		found := regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1)
+		if len(found) != rows {
+			t.Fatalf("found %d rows in %s, want %d", len(found), name, rows)
+		}
+		return found
+	}
+	check := func(id, printed string) {
+		if want, _ := strconv.ParseFloat(printed, 64); Published(id) != want {
+			t.Errorf("%s is %g, and the paper prints %s", id, Published(id), printed)
+		}
+	}
+	for _, row := range read("partitioned-data-vectors.txt", `(?m)^(Single RBM|RBM-\d+)\t(\d+)\t([\d.]+)\t([\d.]+)`, 9) {
+		id := "p1/table1/" + strings.ToLower(strings.Replace(row[1], " RBM", "-"+row[2], 1))
+		check(id+"/original", row[3])
+		check(id+"/permuted", row[4])
+	}
+	for _, row := range read("better-mixing.txt", `(?m)^(CAE|DBN)(\d)\s+([\d.]+)%\s+([\d.]+)%`, 4) {
+		id := "p2/table1/mnist/" + strings.ToLower(row[1]) + "-" + row[2]
+		check(id+"/svm", row[3])
+		check(id+"/mlp", row[4])
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	// For 1, 2, 3 the interval is 2 ± 4.303/√3, with t from a printed table.
+	d := Compare([]float64{1, 2, 3}, []float64{0, 0, 0})
+	if math.Abs(d.High-4.484) > 1e-3 || d.String() != "+2.0 (95% interval -0.5 to +4.5, n = 3)" {
+		t.Errorf("got %v", d)
+	}
+	for i, c := range [][2]Verdict{
+		{d.Above(0), WithinNoise}, {d.Above(-1), Holds}, {d.Above(5), DoesNotHold},
+		{d.Within(5), Holds}, {d.Within(1), WithinNoise},
+		{Compare([]float64{1, 2}, []float64{6, 7.1}).Within(1), DoesNotHold},
+		{Judge([]float64{5, 5.1, 5.2}), Holds}, {Judge([]float64{-5, -5.1}), DoesNotHold},
+		{Judge([]float64{5}), WithinNoise}, {Judge(nil), WithinNoise}, {Judge([]float64{0, 0}), WithinNoise},
+		{Judge([]float64{5, math.NaN()}), WithinNoise},
+		{All(Holds, WithinNoise), WithinNoise}, {All(WithinNoise, DoesNotHold), DoesNotHold}, {All(), WithinNoise},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("case %d: got %q, want %q", i, c[0], c[1])
+		}
+	}
+}
+
+func TestAgreement(t *testing.T) {
+	errorRate, loglik := Value{Published: 2, Tolerance: 0.3}, Value{Published: 100, HigherIsBetter: true}
+	for i, c := range [][2]string{
+		{errorRate.Agreement(2.3), "reproduced"}, {errorRate.Agreement(2.31), "not reproduced"},
+		{errorRate.Agreement(1), "better than published"}, {loglik.Agreement(99), "not reproduced"},
+		{loglik.Agreement(101), "better than published"}, {loglik.Agreement(math.NaN()), "not reproduced"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("case %d: got %q, want %q", i, c[0], c[1])
+		}
+	}
+}
+
+func TestRecordsBecomeResults(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/version1")); err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range []Record{
+		{ID: "../mine", Measured: new(1.0)}, {ID: "../mine", Measured: new(-2.0)}, // the second replaces the first
+		{ID: "p1/claim/background", Verdict: Holds},
+	} {
+		if err := r.Save(dir); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(dir, "later.json"), []byte(`{"version":2}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	records, err := ReadRecords(dir)
+	if err == nil || !strings.Contains(err.Error(), "version 2") {
+		t.Errorf("got %v, want an error about the later format", err)
+	}
+	var b strings.Builder
+	want := "id,published,measured,spread\np1/table1/rbm-1/original,1.42,1.5,0.25\n../mine,,-2,\n"
+	if err := WriteResults(&b, records); err != nil || b.String() != want {
+		t.Errorf("got %v and\n%s\nwant\n%s", err, &b, want)
+	}
+}
+
+func TestScorecardHasARowForEverything(t *testing.T) {
+	card := Scorecard([]Record{
+		{ID: "p1/table1/rbm-1/original", Measured: new(2.5), Spread: new(0.01)},
+		{ID: "p1/claim/background", Verdict: DoesNotHold, Evidence: "why"},
+		{ID: "p1-figure1"},
+	})
+	if want := len(Values()) + len(Claims()) + len(Figures()); len(card.Rows) != want {
+		t.Errorf("got %d rows, want %d", len(card.Rows), want)
+	}
+	var text string
+	for _, row := range card.Rows {
+		text += strings.Join(row, "|") + "\n"
+	}
+	for _, want := range []string{
+		"RBM-1, original: error %|1.42|2.50 ± 0.01|not reproduced|02",
+		"RBM-1, permuted: error %|2.24|–|missing: run notebook 02|02",
+		"background|claimed|why|does not hold|03",
+		"architecture of an RBM|–|–|regenerated|01",
+		"TFD, CAE-2: log-likelihood|2110|–|not tested",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no row with %q", want)
+		}
+	}
+}

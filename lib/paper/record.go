@@ -1,0 +1,117 @@
+package paper
+
+import (
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/boltzlab/boltzlab/lib/internal/escape"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// A Record is what a notebook found under one id: a number, a verdict on a
+// claim, or, with neither, the fact that it drew a figure.
+type Record struct {
+	ID       string   `json:"id"`
+	Preset   string   `json:"preset"`
+	Measured *float64 `json:"measured,omitempty"`
+	// Spread is a standard deviation over folds, seeds or chains; nil for a single run.
+	Spread   *float64 `json:"spread,omitempty"`
+	Verdict  Verdict  `json:"verdict,omitempty"`
+	Evidence string   `json:"evidence,omitempty"`
+}
+
+const recordVersion = 1
+
+type recordFile struct {
+	Version int `json:"version"`
+	Record
+}
+
+// Save writes the record into a folder, in place of any earlier one with its id.
+// One file a record lets notebooks run at the same time.
+func (r Record) Save(dir string) error {
+	if r.ID == "" {
+		return errors.New("paper: the record has no id: give one such as extra/my-number")
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return store.WriteFile(filepath.Join(dir, url.QueryEscape(r.ID)+".json"), func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(recordFile{recordVersion, r})
+	})
+}
+
+// ReadRecords returns the records in a folder: those of [Values] in that order,
+// then the others by id. A folder that does not exist holds none. A file that
+// cannot be read gives an error, along with the records of the other files.
+func ReadRecords(dir string) ([]Record, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var records []Record
+	var errs []error
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if r, err := readRecord(path); err != nil {
+			errs = append(errs, fmt.Errorf("record %s: %w; delete it and rerun its notebook", path, err))
+		} else {
+			records = append(records, r)
+		}
+	}
+	rank := map[string]int{}
+	for i, v := range Values() {
+		rank[v.ID] = math.MinInt32 + i
+	}
+	slices.SortFunc(records, func(a, b Record) int {
+		return cmp.Or(cmp.Compare(rank[a.ID], rank[b.ID]), cmp.Compare(a.ID, b.ID))
+	})
+	return records, errors.Join(errs...)
+}
+
+func readRecord(path string) (Record, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return Record{}, err
+	}
+	var file recordFile
+	if err := json.Unmarshal(text, &file); err != nil {
+		return Record{}, err
+	}
+	if file.Version != recordVersion {
+		return Record{}, fmt.Errorf("it has format version %d, and this release reads version %d", file.Version, recordVersion)
+	}
+	return file.Record, nil
+}
+
+// WriteResults writes the records that hold a number as CSV, with the columns
+// id, published, measured and spread. What does not exist is left empty.
+func WriteResults(w io.Writer, records []Record) error {
+	field := func(v *float64) string {
+		if v == nil || math.IsNaN(*v) {
+			return ""
+		}
+		return strconv.FormatFloat(*v, 'g', 8, 64)
+	}
+	rows := [][]string{{"id", "published", "measured", "spread"}}
+	for _, r := range records {
+		if r.Measured != nil {
+			rows = append(rows, []string{escape.Spreadsheet(r.ID), field(new(Published(r.ID))), field(r.Measured), field(r.Spread)})
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -1,0 +1,148 @@
+package notebook
+
+import (
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/janpfeifer/gonb/gonbui/comms"
+	"github.com/janpfeifer/gonb/gonbui/dom"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"github.com/janpfeifer/gonb/gonbui/widgets"
+
+	"github.com/boltzlab/boltzlab/lib/figure"
+)
+
+// A Slider chooses one of its values.
+type Slider struct {
+	Label  string
+	Values []float64
+	Start  int // the index of the value that it starts at
+}
+
+const (
+	browserWait = 10 * time.Second // for the sliders to answer
+	idleLimit   = 2 * time.Minute  // without a move; a live cell holds up all the others
+)
+
+// Explore shows what draw makes of the sliders' values, and redraws it whenever
+// one moves. The cell runs until the reader presses Done, interrupts it or
+// leaves it alone for two minutes; the last picture stays.
+//
+// Without a live JupyterLab it shows still pictures: the start, and each slider at its ends.
+func (nb *Notebook) Explore(name string, draw func(values []float64) figure.Figure, sliders ...Slider) {
+	start := make([]int, len(sliders))
+	for i, s := range sliders {
+		if start[i] = s.Start; s.Start < 0 || s.Start >= len(s.Values) {
+			Check(fmt.Errorf("slider %q starts at index %d of %d values: give it Values, and a Start among them", s.Label, s.Start, len(s.Values)))
+		}
+	}
+	view := func(positions []int) figure.Figure {
+		values, settings := make([]float64, len(sliders)), make([]string, len(sliders))
+		for i, s := range sliders {
+			values[i] = s.Values[positions[i]]
+			settings[i] = fmt.Sprintf("%s = %.4g", s.Label, values[i])
+		}
+		return figure.Panels{Title: strings.Join(settings, ", "), Figures: []figure.Figure{draw(values)}}
+	}
+	if j, ok := nb.screen.(*jupyter); ok && j.watched && nb.live(name, sliders, start, view) {
+		return
+	}
+	stills := figure.Panels{Columns: 1, Note: "Still pictures: in JupyterLab this cell has sliders."}
+	for _, positions := range stillPositions(sliders, start) {
+		stills.Add(view(positions))
+	}
+	nb.Show(name, stills)
+}
+
+func stillPositions(sliders []Slider, start []int) [][]int {
+	all := [][]int{start}
+	for i, s := range sliders {
+		for _, end := range []int{0, len(s.Values) - 1} {
+			if end != start[i] {
+				positions := slices.Clone(start)
+				positions[i] = end
+				all = append(all, positions)
+			}
+		}
+	}
+	return all
+}
+
+// controls are the sliders and the Done button in the browser.
+type controls struct {
+	mu                 sync.Mutex
+	positions          []int
+	ready, moved, done chan struct{}
+}
+
+// build blocks for ever if no browser answers.
+func (c *controls) build(id string, sliders []Slider) {
+	for i, s := range sliders {
+		w := widgets.Slider(0, len(s.Values)-1, s.Start).AppendTo(fmt.Sprintf("%s_%d", id, i)).Done()
+		comms.Subscribe(w.Address(), func(_ string, position int) {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.positions[i] = min(max(position, 0), len(s.Values)-1)
+			select {
+			case c.moved <- struct{}{}:
+			default: // a redraw is already due
+			}
+		})
+	}
+	finish := sync.OnceFunc(func() { close(c.done) })
+	button := widgets.Button("Done").AppendTo(id)
+	comms.Subscribe(button.Address(), func(_ string, clicks int) {
+		if clicks > 0 {
+			finish()
+		}
+	})
+	button.Done() // after subscribing: it closes a subscription of its own, which would race with ours
+	dom.SetInnerText(id+"_state", "Move a slider. Other cells wait until you press ")
+	close(c.ready)
+}
+
+func (c *controls) read() []int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.positions)
+}
+
+// live runs the sliders, and reports whether a browser answered.
+func (nb *Notebook) live(name string, sliders []Slider, start []int, view func([]int) figure.Figure) bool {
+	first := nb.picture(name, view(start)) // any training happens before the wait for a browser starts
+	id := "sliders_" + gonbui.UniqueId()
+	var rows strings.Builder
+	for i, s := range sliders {
+		fmt.Fprintf(&rows, `<label id="%s_%d" style="display:flex;align-items:center;gap:1em;margin:.4em 0"><span style="min-width:9em">%s</span></label>`,
+			id, i, html.EscapeString(s.Label))
+	}
+	gonbui.UpdateHTML(id, fmt.Sprintf(`<div id="%s">%s<span id="%[1]s_state">Connecting… </span></div>`, id, rows.String()))
+	defer gonbui.UpdateHTML(id, "") // dead sliders would mislead
+
+	c := &controls{positions: slices.Clone(start), ready: make(chan struct{}), moved: make(chan struct{}, 1), done: make(chan struct{})}
+	go c.build(id, sliders)
+	select {
+	case <-c.ready:
+	case <-time.After(browserWait):
+		return false
+	case <-nb.Context().Done():
+		Check(nb.Context().Err())
+	}
+	for picture := first; ; picture = nb.picture(name, view(c.read())) {
+		gonbui.SendData(&protocol.DisplayData{Data: picture.data(), DisplayID: id + "_picture"})
+		select {
+		case <-c.moved:
+			continue
+		case <-c.done:
+		case <-nb.Context().Done():
+		case <-time.After(idleLimit):
+		}
+		nb.Say("*Run the cell again to bring the sliders back.*")
+		return true
+	}
+}

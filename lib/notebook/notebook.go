@@ -1,0 +1,129 @@
+// Package notebook connects the library to a GoNB cell: presets, output,
+// progress and interrupts. A cell starts with
+//
+//	nb := notebook.Open(preset)
+//	defer nb.Close()
+//
+// Outside Jupyter the same code prints plain text, and writes figures to files
+// if BOLTZLAB_OUT names a folder.
+//
+// Unlike the rest of the library, this package does not return errors: it ends
+// the cell with one readable message.
+package notebook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/experiment"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// A Notebook is the cell that is running. Every cached run of
+// [experiment.Lab] is one of its methods.
+type Notebook struct {
+	*experiment.Lab
+
+	preset  Preset
+	cache   string
+	out     string // where to export, if anywhere
+	screen  screen
+	bar     *bar
+	stop    func() // stops listening for interrupts
+	notices sync.Map
+	mnist   func() (dataset.Splits, error)
+}
+
+// current is the open notebook, whose progress bar Check has to erase.
+var current atomic.Pointer[Notebook]
+
+// Open starts a cell at the given preset, on the cache that BOLTZLAB_CACHE
+// names or else the user's own.
+func Open(preset Preset) *Notebook {
+	Check(preset.validate())
+	cache, err := store.CacheDir()
+	Check(err)
+	nb := &Notebook{preset: preset, cache: cache, out: os.Getenv("BOLTZLAB_OUT"), mnist: sync.OnceValues(dataset.MNIST)}
+	nb.screen = newScreen(nb.out == "")
+	nb.bar = &bar{screen: nb.screen}
+	nb.Lab, err = experiment.Open(nb.listen(), experiment.Options{Cache: cache, Progress: nb})
+	Check(err)
+	current.Store(nb)
+	return nb
+}
+
+// listen returns a context that ends on an interrupt. A cell's own loop may
+// never look at it, so the cell is ended shortly afterwards in any case.
+func (nb *Notebook) listen() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals, closed := make(chan os.Signal, 1), make(chan struct{})
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	nb.stop = sync.OnceFunc(func() {
+		signal.Stop(signals)
+		close(closed)
+	})
+	go func() {
+		defer cancel()
+		select {
+		case <-closed:
+			return
+		case <-signals:
+		}
+		grace := 1500 * time.Millisecond
+		if nb.bar.busy() {
+			grace = 4 * time.Second // time to save a checkpoint; GoNB kills at five seconds
+		}
+		cancel()
+		select {
+		case <-closed:
+		case <-time.After(grace):
+			Check(context.Canceled)
+		}
+	}()
+	return ctx
+}
+
+// Close ends the cell and waits until its output has arrived. Deferred, it also
+// turns a panic into one message.
+func (nb *Notebook) Close() {
+	if cause := recover(); cause != nil {
+		Check(panicError(cause))
+	}
+	nb.stop()
+	nb.bar.end()
+	nb.screen.flush()
+	current.CompareAndSwap(nb, nil)
+}
+
+// Check ends the cell with a readable message if err is not nil.
+func Check(err error) {
+	if err == nil {
+		return
+	}
+	if nb := current.Load(); nb != nil {
+		nb.bar.end()
+		nb.screen.flush()
+	}
+	if errors.Is(err, context.Canceled) {
+		fmt.Fprintln(os.Stderr, "Interrupted. Run the cell again to continue: finished work and checkpoints are kept.\n"+
+			"Cells that were already queued will still run.")
+		os.Exit(130)
+	}
+	fmt.Fprintln(os.Stderr, "Error:", err)
+	os.Exit(1)
+}
+
+// MNIST returns the handwritten digits, with pixels from 0 to 1.
+func (nb *Notebook) MNIST() dataset.Splits {
+	splits, err := nb.mnist()
+	Check(err)
+	return splits
+}

@@ -1,0 +1,52 @@
+package notebook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/boltzlab/boltzlab/lib/internal/escape"
+)
+
+// Markdown is an argument of [Notebook.Say] that is markup, not text.
+type Markdown string
+
+// Say shows a paragraph of Markdown, formatted as by fmt.Sprintf. The
+// arguments stay text, so a label or a file name cannot become markup.
+func (nb *Notebook) Say(format string, args ...any) {
+	nb.screen.show(output{text: fmt.Sprintf(format, args...), markdown: markdownf(format, args)})
+}
+
+func markdownf(format string, args []any) string {
+	safe := make([]any, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case Markdown, int, float32, float64:
+			safe[i] = arg
+		default:
+			safe[i] = literal{arg}
+		}
+	}
+	return fmt.Sprintf(format, safe...)
+}
+
+// A literal formats as its value does, escaped for Markdown.
+type literal struct{ value any }
+
+func (l literal) Format(f fmt.State, verb rune) {
+	_, _ = io.WriteString(f, escape.Markdown(fmt.Sprintf(fmt.FormatString(f, verb), l.value)))
+}
+
+// Fails shows the error of a call that was meant to fail, and lets the cell go
+// on. If there is none, as after a reader has mended the call, it says so.
+func (nb *Notebook) Fails(err error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+		Check(err)
+	case err == nil:
+		nb.Say("> **No error this time:** the call succeeded.")
+	default:
+		nb.Say("> **Stopped, as expected:** %v", err)
+	}
+}

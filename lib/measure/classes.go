@@ -1,0 +1,129 @@
+package measure
+
+import (
+	"fmt"
+
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// Labels holds the class of every frame of some chains: Of[c][t] is the class
+// of chain c at step t, from 0 to Classes-1.
+type Labels struct {
+	Of      [][]int
+	Classes int
+}
+
+// Visited is a histogram: element n is the share of windows that hold exactly n classes.
+type Visited []float64
+
+// Mean returns the mean number of classes in a window.
+func (v Visited) Mean() float64 {
+	var mean float64
+	for n, share := range v {
+		mean += float64(n) * share
+	}
+	return mean
+}
+
+// Visited counts the different classes in every run of window consecutive frames of every chain.
+func (l Labels) Visited(window int) (Visited, error) {
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	histogram, windows := make(Visited, l.Classes+1), 0.0
+	for _, chain := range l.Of {
+		if window < 1 || window > len(chain) {
+			return nil, fmt.Errorf("a window of %d steps does not fit a chain of %d: shorten the window or run longer", window, len(chain))
+		}
+		inside, distinct := make([]int, l.Classes), 0
+		for t, class := range chain {
+			if inside[class]++; inside[class] == 1 {
+				distinct++
+			}
+			if t < window-1 {
+				continue
+			}
+			histogram[distinct]++
+			windows++
+			oldest := chain[t-window+1]
+			if inside[oldest]--; inside[oldest] == 0 {
+				distinct--
+			}
+		}
+	}
+	for n := range histogram {
+		histogram[n] /= windows
+	}
+	return histogram, nil
+}
+
+// Shares returns each class's share of the frames, over all chains.
+func (l Labels) Shares() ([]float64, error) {
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	shares, frames := make([]float64, l.Classes), 0.0
+	for _, chain := range l.Of {
+		for _, class := range chain {
+			shares[class]++
+			frames++
+		}
+	}
+	for k := range shares {
+		shares[k] /= frames
+	}
+	return shares, nil
+}
+
+// Transitions returns the matrix whose element (i, j) is the share of the steps
+// from class i that lead to class j. The row of a class with no step from it is zero.
+func (l Labels) Transitions() (*matrix.Matrix, error) {
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	counts, from := make([]int, l.Classes*l.Classes), make([]int, l.Classes)
+	for _, chain := range l.Of {
+		for t := 1; t < len(chain); t++ {
+			counts[chain[t-1]*l.Classes+chain[t]]++
+			from[chain[t-1]]++
+		}
+	}
+	m := matrix.New(l.Classes, l.Classes)
+	for i, n := range counts {
+		m.Data[i] = float32(n) / float32(max(1, from[i/l.Classes]))
+	}
+	return m, nil
+}
+
+// Autocorrelation measures how long the chains remember their class. It is the
+// function Autocorrelation applied to one indicator, 0 or 1, for each class.
+func (l Labels) Autocorrelation() (Memory, error) {
+	if err := l.check(); err != nil {
+		return Memory{}, err
+	}
+	series := make([]*matrix.Matrix, len(l.Of))
+	for c, chain := range l.Of {
+		series[c] = matrix.New(len(chain), l.Classes)
+		for t, class := range chain {
+			series[c].Set(t, class, 1)
+		}
+	}
+	return Autocorrelation(series)
+}
+
+func (l Labels) check() error {
+	if len(l.Of) == 0 {
+		return fmt.Errorf("there are %d labelled chains: label the frames with a classifier first", len(l.Of))
+	}
+	for c, chain := range l.Of {
+		if len(chain) == 0 {
+			return fmt.Errorf("chain %d has no frames: run it for at least one step", c)
+		}
+		for t, class := range chain {
+			if class < 0 || class >= l.Classes {
+				return fmt.Errorf("frame %d of chain %d has class %d: with Classes = %d, labels run from 0 to %d", t, c, class, l.Classes, l.Classes-1)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package measure_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/measure"
+)
+
+// lazy returns chains that keep their class with probability stay and otherwise draw one afresh.
+// Their autocorrelation is stayᵏ, so τ = (1 + stay)/(1 − stay).
+func lazy(chains, steps, classes int, stay float64) measure.Labels {
+	r := rand.New(rand.NewPCG(1, 2))
+	l := measure.Labels{Classes: classes}
+	for range chains {
+		chain := make([]int, steps)
+		for t := range chain {
+			if chain[t] = r.IntN(classes); t > 0 && r.Float64() < stay {
+				chain[t] = chain[t-1]
+			}
+		}
+		l.Of = append(l.Of, chain)
+	}
+	return l
+}
+
+func TestVisitedMatchesCountingEachWindow(t *testing.T) {
+	l := lazy(3, 60, 5, 0.6)
+	for _, window := range []int{1, 7, 60} {
+		want := make([]float64, 6)
+		for _, chain := range l.Of {
+			for from := 0; from+window <= len(chain); from++ {
+				want[len(slices.Compact(slices.Sorted(slices.Values(chain[from:from+window]))))] += 1 / float64(3*(61-window))
+			}
+		}
+		if got, err := l.Visited(window); err != nil || !floats.EqualApprox(got, want, 1e-12) {
+			t.Errorf("window %d: got %v, %v, want %v", window, got, err, want)
+		}
+	}
+	for _, window := range []int{0, 61} {
+		if _, err := l.Visited(window); err == nil {
+			t.Errorf("window %d was accepted", window)
+		}
+	}
+}
+
+func TestSharesAndTransitions(t *testing.T) {
+	l := measure.Labels{Of: [][]int{{0, 0, 1, 0}, {1, 1, 1, 1}}, Classes: 3}
+	if got, err := l.Shares(); err != nil || !slices.Equal(got, []float64{3. / 8, 5. / 8, 0}) {
+		t.Errorf("shares: %v, %v", got, err)
+	}
+	// No step leads from the end of one chain to the start of the next.
+	if got, err := l.Transitions(); err != nil || !slices.Equal(got.Data, []float32{0.5, 0.5, 0, 0.25, 0.75, 0, 0, 0, 0}) {
+		t.Errorf("transitions: %v, %v", got, err)
+	}
+	l.Classes = 1
+	if _, err := l.Shares(); err == nil {
+		t.Error("a label beyond the classes was accepted")
+	}
+}
+
+func TestAutocorrelationTimeOfKnownChains(t *testing.T) {
+	for _, stay := range []float64{0, 0.5, 0.9} {
+		got, err := lazy(8, 8000, 4, stay).Autocorrelation()
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := (1 + stay) / (1 - stay)
+		if math.Abs(got.Time/want-1) > 0.12 || math.Abs(got.Rho[2]-stay*stay) > 0.02 || got.TooShort {
+			t.Errorf("stay %g: τ = %.2f, want %.2f; ρ(2) = %.3f; too short: %v", stay, got.Time, want, got.Rho[2], got.TooShort)
+		}
+	}
+}
+
+func TestStuckChainsCountAsOneSampleEach(t *testing.T) {
+	for name, l := range map[string]measure.Labels{
+		"apart":    lazy(6, 200, 10, 1),
+		"together": {Of: [][]int{make([]int, 200), make([]int, 200)}, Classes: 3},
+	} {
+		got, err := l.Autocorrelation()
+		if err != nil || math.Abs(got.EffectiveSize-float64(len(l.Of))) > 0.01 || !got.TooShort {
+			t.Errorf("%s: effective size %v, too short %v, %v", name, got.EffectiveSize, got.TooShort, err)
+		}
+	}
+}
+
+func TestCleanNeedsConfidenceAndAMatch(t *testing.T) {
+	examples := matrix.New(4500, 3) // blank, but for one in the first block and one in the last
+	copy(examples.Row(0), []float32{1, 0, 0})
+	copy(examples.Row(4499), []float32{0, 0.2, 0})
+	frames := &matrix.Matrix{Rows: 6, Cols: 3, Data: []float32{
+		0.1, 0, 0.07, // cosine 0.82
+		1, 0, 0.8, // cosine 0.78
+		1, 0, 0, // a copy, but the classifier is unsure
+		0, 1, 0,
+		0, 0, 0,
+		1, 1, 0, // between the two
+	}}
+	probabilities := &matrix.Matrix{Rows: 6, Cols: 2, Data: []float32{1, 0, 1, 0, 0.85, 0.15, 0.05, 0.95, 1, 0, 1, 0}}
+	got, err := measure.Clean(frames, probabilities, examples)
+	if want := []bool{true, false, false, true, false, false}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v, want %v", got, err, want)
+	}
+	if frames.At(0, 0) != 0.1 || examples.At(4499, 1) != 0.2 {
+		t.Error("Clean changed its arguments")
+	}
+}
+
+func ExampleLabels_Visited() {
+	labels := measure.Labels{Of: [][]int{{0, 0, 0, 1, 2, 2}}, Classes: 3}
+	visited, _ := labels.Visited(3)
+	fmt.Println(visited, visited.Mean())
+	// Output: [0 0.25 0.5 0.25] 2
+}

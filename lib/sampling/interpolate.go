@@ -1,0 +1,87 @@
+package sampling
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// Interpolate walks in a straight line from image a to image b in the
+// representation r, with encoder f and decoder g. Its rows are
+//
+//	g((1−t) f(a) + t f(b))
+//
+// for n equally spaced t from 0 to 1.
+func Interpolate(r Representation, a, b []float32, n int) (*matrix.Matrix, error) {
+	if len(a) != len(b) || len(a) == 0 {
+		return nil, fmt.Errorf("cannot interpolate between images of %d and %d pixels: give two of one size", len(a), len(b))
+	}
+	if n < 2 {
+		return nil, fmt.Errorf("an interpolation of %d images has no room for its ends: ask for 2 or more", n)
+	}
+	ends := matrix.New(2, len(a))
+	copy(ends.Row(0), a)
+	copy(ends.Row(1), b)
+	h := r.Encode(ends)
+	line := matrix.New(n, h.Cols)
+	for i := range n {
+		t := float32(i) / float32(n-1)
+		kernel.Axpy(line.Row(i), 1-t, h.Row(0))
+		kernel.Axpy(line.Row(i), t, h.Row(1))
+	}
+	return r.Decode(line), nil
+}
+
+// Midpoints returns g((f(a) + f(b))/2) for each pair of rows of a and b.
+func Midpoints(r Representation, a, b *matrix.Matrix) (*matrix.Matrix, error) {
+	if a.Rows != b.Rows || a.Cols != b.Cols {
+		return nil, fmt.Errorf("cannot pair %d×%d images with %d×%d: give two matrices of one shape", a.Rows, a.Cols, b.Rows, b.Cols)
+	}
+	h := r.Encode(a).Clone() // a user's Encode may return its argument
+	kernel.Axpby(h.Data, 0.5, r.Encode(b).Data, 0.5)
+	return r.Decode(h), nil
+}
+
+// Perturb returns g(f(x) + σε) for each row of x, where ε is standard normal in
+// every unit. Nothing is clipped. With σ = 0 it is the plain reconstruction.
+func Perturb(r Representation, x *matrix.Matrix, sigma float64, seed uint64) (*matrix.Matrix, error) {
+	if err := checkDeviation("noise", sigma); err != nil {
+		return nil, err
+	}
+	h := r.Encode(x).Clone()
+	addNoise(h, sigma, kernel.Key(seed), make([]float32, h.Cols))
+	return r.Decode(h), nil
+}
+
+// Spread returns the root mean square, over the units of r, of each unit's
+// standard deviation on x. Noise of one size is large for a layer whose units
+// barely vary; noise in multiples of Spread is comparable between layers.
+func Spread(r Representation, x *matrix.Matrix) float64 {
+	h := r.Encode(x)
+	means := h.ColumnMeans()
+	var sum float64
+	for i := range h.Rows {
+		for j, v := range h.Row(i) {
+			d := float64(v) - float64(means[j])
+			sum += d * d
+		}
+	}
+	return math.Sqrt(sum / float64(len(h.Data)))
+}
+
+// addNoise adds σε to m, with eps as room for one row of ε.
+func addNoise(m *matrix.Matrix, sigma float64, key kernel.Key, eps []float32) {
+	for i := range m.Rows {
+		key.At(i).Normal(eps)
+		kernel.Axpy(m.Row(i), float32(sigma), eps)
+	}
+}
+
+func checkDeviation(name string, sigma float64) error {
+	if !(sigma >= 0) || math.IsInf(sigma, 1) {
+		return fmt.Errorf("%s is %g: a standard deviation must be finite and 0 or more", name, sigma)
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package experiment
+
+import (
+	"fmt"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/rbm"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// DBN trains a deep belief network greedily, lowest layer first: each RBM learns from the
+// hidden probabilities of the one below. Layers are cached one by one, so a change to an
+// upper layer's settings does not retrain those below it.
+func (l *Lab) DBN(set *dataset.Set, layers ...rbm.Config) (*dbn.DBN, error) {
+	layers, err := dbn.WithDefaults(layers)
+	if err != nil {
+		return nil, err
+	}
+	first, err := l.RBM(set, layers[0])
+	if err != nil {
+		return nil, err
+	}
+	m := &dbn.DBN{Layers: []*rbm.RBM{first}}
+	for i := 1; i < len(layers); i++ {
+		title := fmt.Sprintf("DBN layer %d, %d×%d", i+1, layers[i-1].Hidden, layers[i].Hidden)
+		// The key holds the weights below, not their settings: they may have come from another machine.
+		layer, err := cached(l, title, []any{m, layers[i]}, func(key store.Key) (*rbm.RBM, error) {
+			return l.trainAbove(title, key, m, set, layers[i])
+		})
+		if err != nil {
+			return nil, err
+		}
+		layer.Origin = first.Origin
+		layer.Origin.Settings = store.NewOrigin(set.Head(0), layers[:i+1], 0).Settings
+		m.Layers = append(m.Layers, layer)
+	}
+	return m, nil
+}
+
+func (l *Lab) trainAbove(title string, key store.Key, below *dbn.DBN, set *dataset.Set, cfg rbm.Config) (*rbm.RBM, error) {
+	codes, err := l.encode(below, set.X)
+	if err != nil {
+		return nil, err
+	}
+	cfg.Seed = uint64(kernel.Key(cfg.Seed).At(below.Depth())) // layers that share a seed must not share their draws
+	trainer, err := rbm.NewTrainer(codes, cfg)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.train(title, key, trainer); err != nil {
+		return nil, err
+	}
+	return trainer.Model(), nil
+}

@@ -1,0 +1,18 @@
+package sampling
+
+import (
+	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// Gibbs samples in the top RBM of a deep belief network: see [dbn.Chain].
+// Model.Head(depth) samples lower down.
+type Gibbs struct {
+	Model *dbn.DBN
+	Steps int // Gibbs steps between two frames; 0 means 1
+}
+
+// Start starts one chain at each row of x.
+func (s Gibbs) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
+	return s.Model.NewChain(x, dbn.ChainConfig{Steps: s.Steps, Seed: seed})
+}

@@ -1,0 +1,82 @@
+package cae
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+func newChain(t *testing.T, m *CAE, start *matrix.Matrix, cfg ChainConfig) *Chain {
+	t.Helper()
+	c, err := m.NewChain(start, cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// With little noise a step is Gaussian, with mean g(f(x)) and covariance
+// σ² A Aᵀ, where A = (∂g/∂h) J Jᵀ.
+func TestStepHasTheMeanAndCovarianceOfTheFormula(t *testing.T) {
+	const sigma, chains = 0.05, 20000
+	x := uniform(1, 4, 0, 1, 1)
+	for depth := 1; depth <= 3; depth++ {
+		m := randomStack(4, 5, 6, 3).Head(depth)
+		decode := func(h []float64) []float64 {
+			for _, l := range slices.Backward(m.Layers) {
+				h = naiveLayer(l.W.Gonum().T(), wide(l.B), h)
+			}
+			return h
+		}
+		h, j := naiveEncode(m, wide(x.Data)), stackJacobian(m, x.Data)
+		var a, want mat.Dense
+		a.Product(numericJacobian(decode, h), j, j.T())
+		want.Mul(&a, a.T())
+		want.Scale(sigma*sigma, &want)
+
+		next := newChain(t, m, x.Take(make([]int, chains)), ChainConfig{Noise: sigma, Seed: 1}).Next()
+		near(t, "mean", next.ColumnMeans(), decode(h), 1e-3)
+		var got mat.SymDense
+		stat.CovarianceMatrix(&got, next.Gonum(), nil)
+		var difference mat.Dense
+		difference.Sub(&got, &want)
+		if off := mat.Norm(&difference, 2) / mat.Norm(&want, 2); !(off < 0.04) {
+			t.Errorf("depth %d: the covariance is off by %.1f%%", depth, 100*off)
+		}
+	}
+}
+
+func TestChainContinuesFromItsOwnPixels(t *testing.T) {
+	m, x := randomStack(6, 5, 4), uniform(3, 6, 0, 1, 1)
+	c := newChain(t, m, x, ChainConfig{Noise: 1e-9})
+	for range 3 {
+		x = m.Decode(m.Encode(x))
+		got := c.Next()
+		near(t, "state", got.Data, wide(x.Data), 1e-5)
+		clear(got.Data) // the caller's copy, not the chain's state
+	}
+}
+
+func TestChainDependsOnItsSeedAndNotOnItsCompany(t *testing.T) {
+	m, x := randomStack(6, 5, 4), uniform(7, 6, 0, 1, 1)
+	alone := newChain(t, m, x.Slice(0, 1), ChainConfig{Seed: 1}).Next()
+	near(t, "first chain", newChain(t, m, x, ChainConfig{Seed: 1}).Next().Row(0), wide(alone.Data), 1e-5)
+	if slices.Equal(newChain(t, m, x.Slice(0, 1), ChainConfig{Seed: 2}).Next().Data, alone.Data) {
+		t.Error("two seeds gave the same step")
+	}
+}
+
+func TestBadChainsAreRefused(t *testing.T) {
+	m, x := randomStack(6, 5), uniform(2, 6, 0, 1, 1)
+	_, err := m.Head(0).NewChain(x, ChainConfig{})
+	wantError(t, err, "depth 0")
+	_, err = m.NewChain(x, ChainConfig{Noise: math.NaN()})
+	wantError(t, err, "Noise is NaN")
+	_, err = m.NewChain(matrix.New(1, 4), ChainConfig{})
+	wantError(t, err, "4 pixels and the model 6")
+}

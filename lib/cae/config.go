@@ -1,0 +1,48 @@
+package cae
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+)
+
+// Config holds the settings of one layer.
+type Config struct {
+	Hidden int     // hidden units; 0 means 1000
+	Epochs int     // passes over the data; 0 means 10
+	Batch  int     // rows a step; 0 means 100
+	Rate   float64 // Adam's rate, up to 1, falling to zero over the second half; 0 means 0.003
+	// Contraction is λ, the weight of ‖J‖² in the loss. Zero leaves the
+	// penalty out, which gives a plain auto-encoder.
+	Contraction float64
+	Seed        uint64
+}
+
+// PaperConfig returns the two layers of "Better Mixing via Deep Representations"
+// for MNIST. The paper gives only their sizes; the rest was chosen on
+// validation data, and the default noise of a [Chain] goes with it.
+func PaperConfig(seed uint64) []Config {
+	return []Config{
+		{Hidden: 1000, Epochs: 12, Batch: 100, Rate: 0.003, Contraction: 0.5, Seed: seed},
+		{Hidden: 1000, Epochs: 8, Batch: 100, Rate: 0.003, Contraction: 3, Seed: seed},
+	}
+}
+
+// WithDefaults fills in the defaults and checks the ranges.
+func (c Config) WithDefaults() (Config, error) {
+	c.Hidden, c.Epochs = cmp.Or(c.Hidden, 1000), cmp.Or(c.Epochs, 10)
+	c.Batch, c.Rate = cmp.Or(c.Batch, 100), cmp.Or(c.Rate, 0.003)
+	switch {
+	case c.Hidden < 0:
+		return c, fmt.Errorf("cae: Hidden is %d: give a positive number of units", c.Hidden)
+	case c.Epochs < 0:
+		return c, fmt.Errorf("cae: Epochs is %d: give a positive number", c.Epochs)
+	case c.Batch < 0:
+		return c, fmt.Errorf("cae: Batch is %d: give a positive number of rows", c.Batch)
+	case !(c.Rate > 0 && c.Rate <= 1):
+		return c, fmt.Errorf("cae: Rate is %g: Adam needs a rate above 0 and at most 1, such as 0.003", c.Rate)
+	case !(c.Contraction >= 0) || math.IsInf(c.Contraction, 0):
+		return c, fmt.Errorf("cae: Contraction is %g: give a finite number of 0 or more, such as 0.5", c.Contraction)
+	}
+	return c, nil
+}

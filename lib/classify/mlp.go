@@ -1,0 +1,147 @@
+package classify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/boltzlab/boltzlab/lib/internal/descent"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// MLP is a multi-layer perceptron: layers of sigmoids, h ← σ(W h + b), under
+// a softmax over the classes.
+type MLP struct {
+	W []*matrix.Matrix // outputs × inputs for each layer, the softmax's last
+	B [][]float32
+	// Mean and Scale, if set, standardise the input as (x − Mean) / Scale.
+	// They come from a stack whose first layer is a Gaussian RBM.
+	Mean, Scale []float32
+	Loss        []float32 // mean cross-entropy over each epoch's batches, noise and dropout included
+}
+
+// Probabilities returns each row's probability of each class.
+func (m *MLP) Probabilities(x *matrix.Matrix) *matrix.Matrix {
+	if want := m.W[0].Cols; x.Cols != want {
+		panic(fmt.Sprintf("classify: rows of %d values for a network with %d inputs", x.Cols, want))
+	}
+	return inChunks(x, func(h *matrix.Matrix) *matrix.Matrix {
+		if m.Mean != nil {
+			h = h.Clone()
+			for i := range h.Rows {
+				m.standardise(h.Row(i))
+			}
+		}
+		for l, w := range m.W {
+			h = matrix.MulT(h, w)
+			kernel.AddRow(kernel.Of(*h), m.B[l])
+			if l < len(m.W)-1 {
+				kernel.Sigmoid(h.Data)
+			}
+		}
+		for i := range h.Rows {
+			softmax(h.Row(i))
+		}
+		return h
+	})
+}
+
+// Predict returns each row's most probable class.
+func (m *MLP) Predict(x *matrix.Matrix) []int { return best(m.Probabilities(x)) }
+
+func (m *MLP) standardise(x []float32) {
+	for i, mean := range m.Mean {
+		x[i] = (x[i] - mean) / m.Scale[i]
+	}
+}
+
+// softmax turns scores into probabilities and returns log Σ exp(score).
+func softmax(scores []float32) float64 {
+	top, sum := slices.Max(scores), 0.0
+	for i, s := range scores {
+		e := math.Exp(float64(s - top))
+		scores[i], sum = float32(e), sum+e
+	}
+	kernel.Scale(scores, float32(1/sum))
+	return float64(top) + math.Log(sum)
+}
+
+// Stack is a model whose layers can start an MLP. A CAE or a DBN is one.
+type Stack interface {
+	Stored() *store.Model
+}
+
+// MLPConfig holds the settings of an [MLPTrainer].
+type MLPConfig struct {
+	// Hidden gives the layers' sizes for a start from random weights; nil
+	// means one layer of 500. A stack brings its own, so leave it nil then.
+	Hidden     []int
+	Epochs     int     // passes over the labelled rows; 0 means 10
+	Batch      int     // rows a step; 0 means 100
+	Rate       float64 // Adam's rate, up to 1, falling to zero over the second half; 0 means 0.003
+	Dropout    float64 // chance that a hidden unit is silenced for one example, below 1
+	InputNoise float64 // deviation of Gaussian noise added to the pixels, on their scale of 0 to 1
+	Smoothing  float64 // share of each target's probability that is spread over all classes, below 1
+	Seed       uint64
+}
+
+func (c MLPConfig) resolve() (MLPConfig, error) {
+	c.Epochs, c.Batch, c.Rate = cmp.Or(c.Epochs, 10), cmp.Or(c.Batch, 100), cmp.Or(c.Rate, 0.003)
+	switch {
+	case len(c.Hidden) > 0 && slices.Min(c.Hidden) < 1:
+		return c, fmt.Errorf("classify: Hidden is %v: every layer needs at least one unit", c.Hidden)
+	case c.Epochs < 0:
+		return c, fmt.Errorf("classify: Epochs is %d: give a positive number", c.Epochs)
+	case c.Batch < 0:
+		return c, fmt.Errorf("classify: Batch is %d: give a positive number of rows", c.Batch)
+	case !(c.Rate > 0 && c.Rate <= 1):
+		return c, fmt.Errorf("classify: Rate is %g: Adam needs a rate above 0 and at most 1, such as 0.003", c.Rate)
+	case !(c.Dropout >= 0 && c.Dropout < 1):
+		return c, fmt.Errorf("classify: Dropout is %g: give a probability from 0 to below 1, such as 0.2", c.Dropout)
+	case !(c.Smoothing >= 0 && c.Smoothing < 1):
+		return c, fmt.Errorf("classify: Smoothing is %g: give a share from 0 to below 1, such as 0.1", c.Smoothing)
+	case !finite(c.InputNoise):
+		return c, fmt.Errorf("classify: InputNoise is %g: give a standard deviation of 0 or more, such as 0.3", c.InputNoise)
+	}
+	return c, nil
+}
+
+// addRandomLayer puts a layer of random weights on top.
+func (m *MLP) addRandomLayer(outputs, inputs int, key kernel.Key) {
+	m.W = append(m.W, descent.Glorot(outputs, inputs, key.At(len(m.W))))
+	m.B = append(m.B, make([]float32, outputs))
+}
+
+// newMLP builds the untrained network, copying its hidden layers from start
+// if there is one.
+func newMLP(e examples, start Stack, hidden []int, key kernel.Key) (*MLP, error) {
+	m, width := &MLP{}, e.x.Cols
+	switch {
+	case start != nil && hidden != nil:
+		return nil, fmt.Errorf("classify: Hidden is %v, but the stack fixes the layers: leave Hidden out", hidden)
+	case start != nil:
+		stored := start.Stored()
+		if len(stored.Layers) == 0 {
+			return nil, errors.New("classify: the stack has no layers to fine-tune: choose depth 1 or more")
+		}
+		if want := stored.Layers[0].Weight.Cols; want != width {
+			return nil, fmt.Errorf("classify: the data have %d columns and the stack %d inputs: fine-tune on data like those it was trained on", width, want)
+		}
+		m.Mean, m.Scale = slices.Clone(stored.Mean), slices.Clone(stored.Scale)
+		for _, l := range stored.Layers {
+			m.W, m.B, width = append(m.W, l.Weight.Clone()), append(m.B, slices.Clone(l.HiddenBias)), l.Weight.Rows
+		}
+	case hidden == nil:
+		hidden = []int{500}
+	}
+	for _, size := range hidden {
+		m.addRandomLayer(size, width, key)
+		width = size
+	}
+	m.addRandomLayer(e.classes, width, key)
+	return m, nil
+}

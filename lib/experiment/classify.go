@@ -1,0 +1,176 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/boltzlab/boltzlab/lib/classify"
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// MLP trains a multi-layer perceptron from random weights on the labelled rows of set.
+func (l *Lab) MLP(set *dataset.Set, cfg classify.MLPConfig) (*classify.MLP, error) {
+	return l.FineTune(set, nil, cfg)
+}
+
+// FineTune trains a multi-layer perceptron whose hidden layers start as a copy of the stack's.
+// A nil stack starts them at random.
+func (l *Lab) FineTune(set *dataset.Set, stack classify.Stack, cfg classify.MLPConfig) (*classify.MLP, error) {
+	if set == nil || set.X == nil {
+		return nil, errors.New("there is no data to train the MLP on: this data set may lack the split that you asked for")
+	}
+	return cached(l, "MLP", []any{set.X, set.Labels, stack, cfg}, func(key store.Key) (*classify.MLP, error) {
+		return l.trainMLP(key, set, stack, cfg)
+	})
+}
+
+func (l *Lab) trainMLP(key store.Key, set *dataset.Set, stack classify.Stack, cfg classify.MLPConfig) (*classify.MLP, error) {
+	trainer, err := classify.NewMLPTrainer(set.X, set.Labels, stack, cfg)
+	if err != nil {
+		return nil, err
+	}
+	err = l.train("MLP", key, trainer)
+	return trainer.MLP(), err
+}
+
+// A Score is a classifier's result on a test set.
+type Score struct {
+	Error     float64   // percentage of the labelled test rows that it gets wrong
+	Predicted []int     // its class for each test row
+	Loss      []float32 // an MLP's training curve
+
+	// For an SVM, the cost that was chosen and the validation error at each that was tried.
+	C     float64
+	Valid []float64
+}
+
+func newScore(predicted []int, test *dataset.Set) Score {
+	return Score{Error: classify.ErrorRate(predicted, test.Labels), Predicted: predicted}
+}
+
+// ScoreMLP is FineTune on the training and validation rows together, scored on the test rows.
+// To choose settings, pass the validation rows as the test set and no Valid.
+func (l *Lab) ScoreMLP(data dataset.Splits, stack classify.Stack, cfg classify.MLPConfig) (Score, error) {
+	if err := checkLabelled(data); err != nil {
+		return Score{}, err
+	}
+	return cached(l, "MLP's test error", []any{data, stack, cfg}, func(key store.Key) (Score, error) {
+		mlp, err := l.trainMLP(key, pooled(data), stack, cfg)
+		if err != nil {
+			return Score{}, err
+		}
+		score := newScore(mlp.Predict(data.Test.X), data.Test)
+		score.Loss = mlp.Loss
+		return score, nil
+	})
+}
+
+// ScoreSVM scores a linear SVM on the pixels joined to each encoder's features. It trains one for each cost C on
+// the training rows, takes the first with the lowest validation error, trains it again with the validation
+// rows added, and only then looks at the test rows. A single cost needs no validation rows.
+func (l *Lab) ScoreSVM(data dataset.Splits, costs []float64, encoders ...classify.Encoder) (Score, error) {
+	if err := checkLabelled(data); err != nil {
+		return Score{}, err
+	}
+	if len(costs) == 0 || !(slices.Min(costs) > 0) {
+		return Score{}, fmt.Errorf("the SVM's costs are %v: give one or more positive numbers, such as 0.03", costs)
+	}
+	if len(costs) > 1 && data.Valid == nil {
+		return Score{}, fmt.Errorf("there are no validation rows to choose among %d costs: set some aside, or give one cost", len(costs))
+	}
+	return cached(l, "SVM's test error", []any{data, costs, encoders}, func(key store.Key) (Score, error) {
+		// The features can take most of a gigabyte: release them before the next SVM makes its own.
+		defer runtime.GC()
+		return l.searchSVM(key, data, costs, encoders)
+	})
+}
+
+func (l *Lab) searchSVM(key store.Key, data dataset.Splits, costs []float64, encoders []classify.Encoder) (Score, error) {
+	all := pooled(data)
+	features, err := l.features(all.X, encoders)
+	if err != nil {
+		return Score{}, err
+	}
+	all.X = features
+	var valid []float64
+	best := 0
+	for i := 0; i < len(costs) && len(costs) > 1; i++ {
+		svm, err := l.svm(key, all.Head(data.Train.Len()), costs[i])
+		if err != nil {
+			return Score{}, err
+		}
+		held := all.Slice(data.Train.Len(), all.Len())
+		if valid = append(valid, classify.ErrorRate(svm.Predict(held.X), held.Labels)); valid[i] < valid[best] {
+			best = i
+		}
+	}
+	svm, err := l.svm(key, all, costs[best])
+	if err != nil {
+		return Score{}, err
+	}
+	score := newScore(svm.Predict(classify.Features(data.Test.X, encoders...)), data.Test)
+	score.C, score.Valid = costs[best], valid
+	return score, nil
+}
+
+// features is classify.Features in parts, so that an interrupt is seen in time.
+func (l *Lab) features(x *matrix.Matrix, encoders []classify.Encoder) (*matrix.Matrix, error) {
+	const rows = 1000
+	all := matrix.New(x.Rows, classify.Features(x.Slice(0, 1), encoders...).Cols)
+	for from := 0; from < x.Rows; from += rows {
+		if err := l.stopped("SVM"); err != nil {
+			return nil, err
+		}
+		copy(all.Data[from*all.Cols:], classify.Features(x.Slice(from, min(from+rows, x.Rows)), encoders...).Data)
+	}
+	return all, nil
+}
+
+// svm trains on the first rows of the features that the search's key stands for.
+func (l *Lab) svm(search store.Key, set *dataset.Set, cost float64) (*classify.SVM, error) {
+	title := fmt.Sprintf("SVM on %d features, C = %g", set.X.Cols, cost)
+	return cached(l, title, []any{search, set.Len()}, func(key store.Key) (*classify.SVM, error) {
+		trainer, err := classify.NewSVMTrainer(set.X, set.Labels, classify.SVMConfig{C: cost})
+		if err != nil {
+			return nil, err
+		}
+		if err := l.train(title, key, trainer); err != nil {
+			return nil, err
+		}
+		svm := trainer.SVM()
+		if !svm.Converged {
+			l.progress.Notice(title + " ran out of passes before it converged: a lower cost converges sooner.")
+		}
+		return svm, nil
+	})
+}
+
+// pooled returns the training rows followed by the validation rows.
+func pooled(data dataset.Splits) *dataset.Set {
+	all := *data.Train
+	if data.Valid != nil {
+		all.X, all.Labels = matrix.Stack(all.X, data.Valid.X), slices.Concat(all.Labels, data.Valid.Labels)
+	}
+	return &all
+}
+
+// checkLabelled finds, before any training, what would stop a classifier from being scored.
+func checkLabelled(data dataset.Splits) error {
+	if data.Train == nil || data.Test == nil {
+		return errors.New("scoring a classifier needs training and test rows: set some rows aside with Set.Fold")
+	}
+	for i, set := range []*dataset.Set{data.Train, data.Valid, data.Test} {
+		switch name := []string{"training", "validation", "test"}[i]; {
+		case set == nil:
+		case len(set.Labels) != set.Len() || !slices.ContainsFunc(set.Labels, func(label int) bool { return label != dataset.Unlabelled }):
+			return fmt.Errorf("the %s rows have no labels: a classifier cannot be trained or scored without them", name)
+		case set.X.Cols != data.Train.X.Cols:
+			return fmt.Errorf("the %s rows have %d values and the training rows %d: give them the same shape", name, set.X.Cols, data.Train.X.Cols)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/load"
+)
+
+// dataHelp explains the DATA argument in a command's help.
+const dataHelp = `DATA is mnist, faces (synthetic), or the path of an IDX, CSV, TSV, .npy, .npz or
+MAT file, or of a folder of such files or of images. See docs/data.md.`
+
+// dataFlags turns a DATA argument and the flags that describe it into a data set.
+type dataFlags struct {
+	options load.Options
+}
+
+func addDataFlags(cmd *cobra.Command) *dataFlags {
+	d := &dataFlags{}
+	f, o := cmd.Flags(), &d.options
+	f.StringVar(&o.Shape, "shape", "", "data: layout of one example, as `HxW`, signal or table")
+	f.StringVar(&o.Label, "label", "", "data: `where` the labels are: none, first, last, a column's name or number, an array or a file")
+	f.StringVar(&o.Array, "array", "", "data: `name` of the array of examples in a .npz or MAT file")
+	f.StringVar(&o.Examples, "examples", "", "data: the `axis` of an array that counts examples, first or last")
+	f.BoolVar(&o.Transpose, "transpose", false, "data: images are stored column by column")
+	f.StringVar(&o.Scale, "scale", "", "data: the range that becomes 0 to 1, as `LOW:HIGH`, minmax or columns")
+	f.StringVar(&o.Resize, "resize", "", "data: resample images to `HxW`")
+	f.StringSliceVar(&o.Ignore, "ignore", nil, "data: CSV `columns` to leave out, by name or number")
+	f.StringVar(&o.Header, "header", "", "data: whether a CSV file names its columns, `yes|no`")
+	f.IntVar(&o.Skip, "skip", 0, "data: `lines` to pass over at the top of a CSV file")
+	f.StringVar(&o.Separator, "separator", "", "data: the `mark` between CSV cells, or tab or space")
+	f.StringVar(&o.Decimal, "decimal", "", `data: the decimal `+"`mark`"+` of a CSV file, "." or ","`)
+	f.IntVar(&o.Fold, "fold", 0, "data: `number` of the fold of a TFD file (default 1)")
+	f.Float64Var(&o.MaxGiB, "max-gib", 0, "data: refuse data that unpacks to more than this `size` in GiB (default 4)")
+	return d
+}
+
+// read opens the data. An interrupt does not wait for a large file.
+func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string) (*load.Data, error) {
+	var data *load.Data
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = load.Open(nameOrPath, d.options)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-cmd.Context().Done():
+		return nil, cmd.Context().Err()
+	}
+}
+
+// open reads the data and prints what was assumed to standard error.
+func (d *dataFlags) open(cmd *cobra.Command, nameOrPath string) (*load.Data, error) {
+	data, err := d.read(cmd, nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range data.Notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
+	}
+	return data, nil
+}
+
+// train is open for commands that need only the training split. It gives back
+// the memory of the other splits and of the file's bytes.
+func (d *dataFlags) train(cmd *cobra.Command, nameOrPath string) (*dataset.Set, error) {
+	data, err := d.open(cmd, nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	set := data.Train
+	debug.FreeOSMemory()
+	return set, nil
+}

@@ -1,0 +1,287 @@
+package load
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// A table collects the rows of a text file.
+type table struct {
+	*survey
+	columns []*column
+	numbers numbers
+	x       *matrix.Matrix
+	labels  []string
+	splits  []split
+	known   map[string]string // each distinct label once, so that no label keeps its line in memory
+	skipped []int             // lines among or below the values that are not values
+	footer  error             // what is wrong with the last of them, should values follow it
+}
+
+// readCSV reads delimited text: once to measure it, once for the values.
+func (r *reader) readCSV(src *source) ([]*part, error) {
+	r.uses("label", "ignore", "header", "skip", "separator", "decimal")
+	s, err := r.surveyText(src)
+	if err != nil {
+		return nil, err
+	}
+	r.format = map[rune]string{',': "CSV", '\t': "TSV", ' ': "text separated by spaces"}[s.separator]
+	if r.format == "" {
+		r.format = fmt.Sprintf("CSV separated by %q", string(s.separator))
+	}
+	columns, err := r.assignRoles(s)
+	if err != nil {
+		return nil, err
+	}
+	names, count, err := featureNames(s, columns)
+	if err != nil {
+		return nil, err
+	}
+	t, err := r.readValues(src, s, columns, count)
+	if err != nil {
+		return nil, err
+	}
+	if len(t.skipped) > 0 {
+		r.notef("Comments, totals, notes or repeated headers were skipped, on line(s) %s.", list(t.skipped))
+	}
+	p := &part{x: t.x, labels: t.labels, columns: names}
+	if err := r.dropRowNumbers(p); err != nil {
+		return nil, err
+	}
+	if p.labels == nil && r.Label == "" {
+		if err := r.labelsFromColumn(p, true); err != nil {
+			return nil, err
+		}
+	}
+	if t.splits != nil {
+		r.notef("Rows were divided into training, validation and test as the file's own column says (FER-2013's PublicTest is the validation split); --ignore on that column keeps them together.")
+	}
+	return divide(p, t.splits), nil
+}
+
+// readValues parses the rows, a second time if the decimal mark showed itself
+// only after cells that depend on it.
+func (r *reader) readValues(src *source, s *survey, columns []*column, count int) (*table, error) {
+	rows := int(min(int64(s.lines), s.size/int64(count)+1)) // a value takes at least a byte
+	if err := r.checkValues(rows, count); err != nil {
+		return nil, err
+	}
+	storage := make([]float32, 0, rows*count)
+	var decimal byte
+	if r.Decimal != "" {
+		decimal = r.Decimal[0]
+	}
+	for {
+		t := &table{survey: s, columns: columns, numbers: numbers{decimal: decimal}, x: &matrix.Matrix{Cols: count, Data: storage}, known: map[string]string{}}
+		if err := t.readRows(src); err != nil {
+			return nil, err
+		}
+		n := t.numbers
+		switch {
+		case n.decimal == 0 && n.marks != "" && (n.marks != "." || s.separator == ';'):
+			return nil, fmt.Errorf(`%s could be a fraction or a number in the thousands, and no other cell shows which; give --decimal "," or --decimal "."`, quote(n.doubtful))
+		case n.decimal != 0 && strings.IndexByte(n.marks, otherMark(n.decimal)) >= 0:
+			decimal = n.decimal
+			continue
+		case n.decimal == ',':
+			r.notef("Numbers were read with a decimal comma.")
+		}
+		return t, nil
+	}
+}
+
+func (t *table) readRows(src *source) error {
+	in, err := openText(src)
+	if err != nil {
+		return err
+	}
+	before := t.rows[0].line - 1
+	for passed := 0; passed < before; {
+		if _, err := in.ReadSlice('\n'); err == nil {
+			passed++
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
+			return damaged(err)
+		}
+	}
+	c := newCSVReader(in, t.separator)
+	c.ReuseRecord = true
+	for {
+		cells, err := c.Read()
+		var bad *csv.ParseError
+		switch {
+		case errors.Is(err, io.EOF) && t.x.Rows == 0:
+			return errors.Join(errors.New("it has no rows of values"), t.footer)
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.As(err, &bad):
+			return fmt.Errorf("line %d has a stray or unclosed quotation mark; inside a quoted cell it must be doubled", before+bad.StartLine)
+		case err != nil:
+			return damaged(err)
+		}
+		line, _ := c.FieldPos(0)
+		if err := t.add(before+line, cells); err != nil {
+			return err
+		}
+	}
+}
+
+var (
+	totalWord   = regexp.MustCompile(`(?i)^((grand |sub)?totals?|gesamt|summe):?$`)
+	summaryWord = regexp.MustCompile(`(?i)^(sum|mean|average|avg|median|count|mittelwert):?$`)
+)
+
+// add takes one record: a row of values, or a line that may be skipped.
+func (t *table) add(line int, cells []string) error {
+	lead := firstFilled(cells)
+	if lead == "" {
+		return nil
+	}
+	if t.isTotal(cells, lead) {
+		t.skip(line, fmt.Errorf("line %d starts with %s, like a row of totals, but more rows follow; remove it", line, quote(lead)))
+		return nil
+	}
+	held := len(t.x.Data)
+	label, where, err := t.parseRow(line, cells)
+	if err != nil {
+		t.x.Data = t.x.Data[:held]
+		numeric := len(filter(cells, looksNumeric))
+		filled := filter(cells, func(cell string) bool { return trim(cell) != "" })
+		switch {
+		case t.repeatsHeader(cells), record{cells: []string{lead}}.isComment() && (numeric == 0 || len(cells) != t.width):
+			t.skip(line, nil)
+		case t.x.Rows > 0 && !isMissing(lead) && countNumbers(lead) == 0 && t.known[lead] == "" && 2*numeric <= len(filled) && numeric <= 1 && 2*len(filled) <= max(t.width, 2):
+			t.skip(line, err) // a note under the table
+		default:
+			return err
+		}
+		return nil
+	}
+	if t.footer != nil {
+		return t.footer
+	}
+	t.x.Rows++
+	if label != nil {
+		t.labels = append(t.labels, *label)
+	}
+	if where != unmarked {
+		t.splits = append(t.splits, where)
+	}
+	return nil
+}
+
+func (t *table) skip(line int, unlessLast error) {
+	t.skipped = append(t.skipped, line)
+	if t.footer == nil {
+		t.footer = unlessLast
+	}
+}
+
+// isTotal recognises a spreadsheet's summary row. In a column of text labels,
+// words such as "average" and "sum" are classes.
+func (t *table) isTotal(cells []string, lead string) bool {
+	if isDigit(lead[0]) || t.x.Rows == 0 {
+		return false
+	}
+	j := slices.IndexFunc(cells, func(cell string) bool { return trim(cell) != "" })
+	return totalWord.MatchString(lead) || summaryWord.MatchString(lead) && j < t.width && (t.columns[j].role != labelRole || !t.columns[j].text)
+}
+
+func (t *table) repeatsHeader(cells []string) bool {
+	return len(t.header) > 0 && len(cells) >= t.width &&
+		slices.EqualFunc(cells[:t.width], t.header, func(cell, name string) bool { return cleanText(cell) == name })
+}
+
+// parseRow appends a row's features to t.x.Data.
+func (t *table) parseRow(line int, cells []string) (label *string, where split, err error) {
+	for len(cells) > t.width && trim(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) != t.width {
+		return nil, 0, t.widthError(line, len(cells))
+	}
+	for j, c := range t.columns {
+		cell := cells[j]
+		switch c.role {
+		case featureRole:
+			err = t.addValue(cell)
+		case packedRole:
+			err = t.addPacked(trim(cell))
+		case labelRole:
+			text := t.intern(cell)
+			label = &text
+		case splitRole:
+			if where = splitNamed(trim(cell)); where == unmarked {
+				err = fmt.Errorf("is %s, which names no training, validation or test split; correct it, or give --ignore %v", quote(cell), c)
+			}
+		case blankRole:
+			if trim(cell) != "" {
+				err = fmt.Errorf("holds %s, though it is empty in the rows above; give --ignore %v to leave it out", quote(cell), c)
+			}
+		case ignoredRole:
+		}
+		if err != nil {
+			return nil, 0, fmt.Errorf("line %d, column %v %w", line, c, err)
+		}
+	}
+	if label != nil {
+		t.known[*label] = *label
+	}
+	return label, where, nil
+}
+
+func (t *table) intern(cell string) string {
+	if text, ok := t.known[cell]; ok {
+		return text
+	}
+	return strings.Clone(cleanText(cell))
+}
+
+func (t *table) widthError(line, found int) error {
+	others, amount, remedy := "the other rows have", "few", "complete or remove the row"
+	if t.header != nil {
+		others = "the header has"
+	}
+	if found > t.width {
+		amount, remedy = "many", "a cell that contains the separator needs quotation marks"
+	}
+	return fmt.Errorf("line %d has too %s columns: %d, where %s %d; %s", line, amount, found, others, t.width, remedy)
+}
+
+func (t *table) addValue(cell string) error {
+	if v, ok := t.numbers.parse(cell); ok {
+		t.x.Data = append(t.x.Data, float32(v))
+		return nil
+	}
+	cell = cleanText(cell)
+	_, parses := new(numbers).parse(cell)
+	switch {
+	case cell == "":
+		return errors.New("is empty; fill it in, remove the row, or leave the column out with --ignore")
+	case isMissing(cell):
+		return fmt.Errorf("is %s, a missing value; fill it in, remove the row, or leave the column out with --ignore", quote(cell))
+	case parses:
+		return fmt.Errorf("is %s, but the decimal mark is %q by --decimal or by the cells before it; use one mark throughout", quote(cell), string(t.numbers.decimal))
+	}
+	return fmt.Errorf("is %s, not a finite number; correct it, or see --label, --ignore and --header if the column or row holds no features", quote(cell))
+}
+
+func (t *table) addPacked(cell string) error {
+	values := packedValues(cell)
+	if len(values) != t.x.Cols {
+		return fmt.Errorf("holds %d values, where the first row has %d; complete or remove the row", len(values), t.x.Cols)
+	}
+	for i, value := range values {
+		if err := t.addValue(value); err != nil {
+			return fmt.Errorf("has a value (number %d) that %w", i+1, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,226 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A role is what a column of a text file is for.
+type role int
+
+const (
+	featureRole role = iota
+	packedRole       // a whole example in one cell
+	labelRole
+	splitRole
+	ignoredRole
+	blankRole // empty, with no name
+)
+
+// A column is one column of a text file, as the top of the file shows it.
+type column struct {
+	index int
+	name  string
+	cells []string // the sample's cells that are not missing
+	text  bool     // most of them are not numbers
+	count int      // numbers in a cell
+	role  role
+}
+
+func (c *column) String() string {
+	if c.name == "" {
+		return strconv.Itoa(c.index + 1)
+	}
+	return quote(c.name)
+}
+
+var (
+	labelColumn = regexp.MustCompile(`(?i)^(y|labels?|class(es)?|targets?|digit|category|emotion|expression|species|klasse|classe|clase|etiqueta|(class|label|target)[ _.]?(label|id|name|index))$`)
+	indexColumn = regexp.MustCompile(`(?i)^(unnamed: \d+(\.\d+)?|\.\.\.1|#|id|index|idx|level_0|nr\.?|no\.?|row|rownames?|row\.names|(row|image|img|sample|example)[ _.]?(id|no|number|index)|file|file[ _.]?(name|path)|path)$`)
+	splitColumn = regexp.MustCompile(`(?i)^(usage|split|set|subset|partition)$`)
+)
+
+func isLabelColumn(name string) bool { return labelColumn.MatchString(name) }
+func isIndexColumn(name string) bool { return indexColumn.MatchString(name) }
+
+func splitNamed(cell string) split { return splitWords[stem(cell)] }
+
+func describeColumns(s *survey) []*column {
+	columns := make([]*column, s.width)
+	rows := filter(s.rows, func(rec record) bool { return rec.numeric > 0 && len(rec.cells) >= s.width })
+	for j := range columns {
+		c := &column{index: j}
+		if s.header != nil {
+			c.name = s.header[j]
+		}
+		numeric, empty := 0, 0
+		for _, rec := range rows {
+			cell := rec.cells[j]
+			if cell == "" {
+				empty++
+			}
+			if isMissing(cell) {
+				continue
+			}
+			c.cells = append(c.cells, cell)
+			if n := countNumbers(cell); n > 0 {
+				numeric++
+				if c.count == 0 {
+					c.count = n
+				}
+			}
+		}
+		c.text = 2*numeric < len(c.cells)
+		switch {
+		case empty == len(rows) && empty > 1 && c.name == "" && (s.header != nil || j == 0 || columns[j-1].role == blankRole):
+			c.role = blankRole
+		case c.count > 1 && !c.text:
+			c.role = packedRole
+		}
+		columns[j] = c
+	}
+	return columns
+}
+
+// distinct reports whether no value occurs twice in the sample.
+func (c *column) distinct() bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(c.cells)))) == len(c.cells)
+}
+
+// assignRoles decides what each column is for: by the options, then by its
+// name, then by its cells.
+func (r *reader) assignRoles(s *survey) ([]*column, error) {
+	columns := describeColumns(s)
+	for _, name := range r.Ignore {
+		if name == none {
+			continue
+		}
+		c, err := findColumn(columns, "ignore", name)
+		if err != nil {
+			return nil, err
+		}
+		c.role = ignoredRole
+	}
+	free := func(c *column) bool { return c.role == featureRole }
+	named := r.Label != "" && !oneOf(r.Label, none, first, last)
+	if named {
+		c, err := findColumn(columns, "label", r.Label)
+		if err != nil {
+			return nil, err
+		}
+		c.role = labelRole
+	}
+	for i, c := range filter(columns, free) {
+		switch {
+		case splitColumn.MatchString(c.name) && len(c.cells) > 0 && splitNamed(c.cells[0]) != unmarked:
+			c.role = splitRole
+		case oneOf(none, r.Ignore...):
+		case isIndexColumn(c.name) && (c.text || c.distinct() || strings.HasPrefix(c.name, "Unnamed")), i == 0 && c.name == "" && s.header != nil:
+			r.ignoreIndex(c)
+		}
+	}
+	if !named {
+		if err := r.chooseLabel(filter(columns, free)); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range filter(columns, func(c *column) bool { return free(c) && c.text }) {
+		if !c.distinct() || c.looksMeasured() || len(c.cells) < 2 {
+			return nil, fmt.Errorf("column %v holds text such as %s, not plain numbers; leave it out with --ignore %v, or make it the labels with --label %v", c, quote(c.cells[0]), c, c)
+		}
+		r.ignoreIndex(c)
+	}
+	return columns, nil
+}
+
+func (r *reader) ignoreIndex(c *column) {
+	c.role = ignoredRole
+	r.notef("Column %v was taken for the rows' numbers or names, and left out; --label %v makes it the labels.", c, c)
+}
+
+// looksMeasured reports whether text is numbers in disguise: dates, prices or
+// values with a unit.
+func (c *column) looksMeasured() bool {
+	cell := c.cells[0]
+	return strings.ContainsAny(cell, "0123456789") && (!strings.ContainsFunc(cell, unicode.IsLetter) || isDigit(cell[0]) && strings.Contains(cell, " "))
+}
+
+// chooseLabel marks the column of labels among the free ones. Unnamed columns
+// of numbers are judged later, from all their values.
+func (r *reader) chooseLabel(free []*column) error {
+	if len(free) == 0 {
+		return nil
+	}
+	if r.Label == first || r.Label == last {
+		c := free[columnAt(r.Label, len(free))]
+		c.role = labelRole
+		return nil
+	}
+	hasX := slices.ContainsFunc(free, func(c *column) bool { return strings.EqualFold(c.name, "x") })
+	found := filter(free, func(c *column) bool {
+		return isLabelColumn(c.name) && (!hasX || !strings.EqualFold(c.name, "y") || c.text)
+	})
+	texts := filter(free, func(c *column) bool { return c.text && !c.looksMeasured() })
+	if len(found) == 0 {
+		found = prefer(texts, func(c *column) bool { return !c.distinct() })
+		found = filter(found, func(c *column) bool { return !c.distinct() || len(c.cells) < 10 })
+	}
+	switch {
+	case r.Label == none:
+		for _, c := range found {
+			c.role = ignoredRole
+			r.notef("Column %v looks like labels and was left out.", c)
+		}
+		return nil
+	case len(found) > 1:
+		return fmt.Errorf("columns %s could each be the labels; choose one with --label and leave the others out with --ignore", list(found))
+	case len(found) == 0:
+		return nil
+	}
+	found[0].role = labelRole
+	r.notef("Labels are from column %v; --label says otherwise.", found[0])
+	return nil
+}
+
+// findColumn resolves an option's value: a name first, then a position.
+func findColumn(columns []*column, flag, value string) (*column, error) {
+	value = cleanText(value)
+	found := filter(columns, func(c *column) bool { return c.name != "" && strings.EqualFold(c.name, value) })
+	switch found = prefer(found, func(c *column) bool { return c.name == value }); {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1 && columnAt(value, len(columns)) < 0:
+		return nil, fmt.Errorf("--%s is %q, and %d columns have that name; give the column's number", flag, value, len(found))
+	}
+	if j := columnAt(value, len(columns)); j >= 0 {
+		return columns[j], nil
+	}
+	return nil, fmt.Errorf("--%s is %q, but the %d columns are %s", flag, value, len(columns), list(columns))
+}
+
+// featureNames returns the header's names for the features, or nil if it has
+// none, and their number.
+func featureNames(s *survey, columns []*column) (names []string, count int, err error) {
+	features := filter(columns, func(c *column) bool { return c.role == featureRole })
+	packed := filter(columns, func(c *column) bool { return c.role == packedRole })
+	switch {
+	case len(packed) == 1 && len(features) == 0:
+		return nil, packed[0].count, nil
+	case len(packed) > 0:
+		return nil, 0, fmt.Errorf("column %v holds a whole example in each cell, so it is unclear what to do with %s; use --label or --ignore on them",
+			packed[0], list(append(features, packed[1:]...)))
+	case len(features) == 0:
+		return nil, 0, errors.New("no column of numbers is left for the features; check --separator, --label and --ignore")
+	}
+	for _, c := range features {
+		if s.header != nil {
+			names = append(names, c.name)
+		}
+	}
+	return names, len(features), nil
+}

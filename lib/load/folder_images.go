@@ -1,0 +1,161 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// readImages reads images laid out as [SPLIT/][CLASS/]NAME.
+func (r *reader) readImages(dir string, images []entry) ([]*part, error) {
+	r.format = formatImage
+	groups, err := groupBySplit(unwrap(images))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	stack := &imageStack{reader: r, total: len(images)}
+	var parts []*part
+	for s, group := range groups {
+		if len(group) == 0 {
+			continue
+		}
+		p := &part{file: dir, split: split(s), labels: r.folderLabels(group)}
+		if p.x, err = stack.read(group); err != nil {
+			return nil, err
+		}
+		parts = append(parts, p)
+	}
+	for _, p := range parts {
+		p.shape, p.white = stack.shape, stack.white
+	}
+	return parts, nil
+}
+
+// unwrap passes through folders that hold everything, as unpacking an archive
+// leaves them.
+func unwrap(images []entry) []entry {
+	for len(images[0].folders) > 0 {
+		top := images[0].folders[0]
+		if slices.ContainsFunc(images, func(e entry) bool { return len(e.folders) == 0 || e.folders[0] != top }) {
+			break
+		}
+		for i := range images {
+			images[i].folders = images[i].folders[1:]
+		}
+	}
+	return images
+}
+
+// groupBySplit sorts images by a top folder such as train or test.
+func groupBySplit(images []entry) (groups [test + 1][]entry, err error) {
+	marks := map[string]split{}
+	for _, e := range images {
+		var s split
+		if len(e.folders) > 0 {
+			top := e.folders[0]
+			if _, ok := marks[top]; !ok {
+				marks[top] = splitOf(top)
+			}
+			s = marks[top]
+		}
+		groups[s] = append(groups[s], e)
+	}
+	// Without a folder for testing or validation, "train" may be a class of vehicles.
+	if len(groups[train]) == 0 || len(groups[valid])+len(groups[test]) == 0 && !slices.ContainsFunc(groups[train], func(e entry) bool { return len(e.folders) > 1 }) {
+		return [test + 1][]entry{unmarked: images}, nil
+	}
+	if others := groups[unmarked]; len(others) > 0 {
+		return groups, fmt.Errorf("it has folders for training and other splits, but %s lie(s) in none of them; move them, or give the training folder itself", list(others))
+	}
+	for _, group := range groups {
+		for i := range group {
+			group[i].folders = group[i].folders[1:]
+		}
+	}
+	return groups, nil
+}
+
+// folderLabels names each image's class after its top folder.
+func (r *reader) folderLabels(images []entry) []string {
+	if !slices.ContainsFunc(images, func(e entry) bool { return len(e.folders) > 0 }) {
+		return nil
+	}
+	r.notef("Labels are the names of the subfolders; --label none leaves them out.")
+	labels := make([]string, len(images))
+	for i, e := range images {
+		if len(e.folders) > 0 && !oneOf(strings.ToLower(e.folders[0]), "unlabelled", "unlabeled") {
+			labels[i] = cleanText(e.folders[0])
+		}
+		if len(e.folders) > 1 {
+			r.notef("Images in deeper folders count towards the class of the top one.")
+		}
+	}
+	return labels
+}
+
+// An imageStack decodes images into rows of one size.
+type imageStack struct {
+	*reader
+	total int
+	model string // the first image, which sets the size
+	shape dataset.Shape
+	white float32
+}
+
+func (s *imageStack) read(images []entry) (*matrix.Matrix, error) {
+	var x *matrix.Matrix
+	for i, e := range images {
+		if e.problem != nil {
+			return nil, e.problem
+		}
+		err := withFile(e.path, func(src *source) error {
+			pixels, err := s.decode(src)
+			if err != nil {
+				return err
+			}
+			if x == nil {
+				x = matrix.New(len(images), len(pixels))
+			}
+			copy(x.Row(i), pixels)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return x, nil
+}
+
+func (s *imageStack) decode(src *source) ([]float32, error) {
+	pic, err := s.decodePicture(src)
+	if err != nil {
+		return nil, err
+	}
+	shape := pic.shape
+	if s.Resize != "" {
+		if shape = s.resize; s.Transpose { // they are turned later
+			shape.Height, shape.Width = shape.Width, shape.Height
+		}
+	}
+	if s.model == "" {
+		s.model, s.shape = src.path, shape
+		if err := s.checkValues(s.total, shape.Height*shape.Width); err != nil {
+			return nil, fmt.Errorf("%w, or shrink the images with --resize HxW", err)
+		}
+	}
+	s.white = max(s.white, pic.white)
+	if shape != s.shape {
+		return nil, fmt.Errorf("it is %d×%d but %s is %d×%d; give --resize HxW, such as --resize %[4]dx%[5]d, to bring all images to one size",
+			shape.Height, shape.Width, s.model, s.shape.Height, s.shape.Width)
+	}
+	if shape == pic.shape {
+		return pic.pixels, nil
+	}
+	s.noteResized(pic.shape)
+	pixels := make([]float32, shape.Height*shape.Width)
+	resample(pixels, shape, pic.pixels, pic.shape)
+	return pixels, nil
+}

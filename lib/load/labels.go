@@ -1,0 +1,177 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+)
+
+// largestClass bounds the integer labels that keep their value. Above it they
+// are codes such as years, and are numbered like text.
+const largestClass = 999
+
+// arrayLabels reads a vector of labels, or a one-hot matrix, as text.
+func (r *reader) arrayLabels(a, data *array) ([]string, error) {
+	if a.text != nil {
+		return a.text()
+	}
+	at, err := a.values()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkValues(product(a.dims), 4); err != nil {
+		return nil, err
+	}
+	if a.isVector() {
+		labels := make([]string, product(a.dims))
+		for i := range labels {
+			labels[i] = numberLabel(at(i))
+		}
+		return labels, nil
+	}
+	for axis := range 2 {
+		if len(a.dims) != 2 || product(a.dims) == 0 || !slices.Contains(data.dims, a.dims[axis]) {
+			continue
+		}
+		s := a.strides()
+		if labels := oneHot(a.dims[axis], a.dims[1-axis], func(i, k int) float64 { return at(i*s[axis] + k*s[1-axis]) }); labels != nil {
+			r.notef("The labels in %v are one-hot; each became the position of its 1, counted from 0.", a)
+			return labels, nil
+		}
+	}
+	return nil, fmt.Errorf("array %v has neither one label for each example nor one-hot rows", a)
+}
+
+func numberLabel(v float64) string {
+	if math.IsNaN(v) {
+		return ""
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// oneHot returns the position of the 1 in each row, or nil unless all rows are
+// one-hot. A row of zeros is unlabelled, as pandas writes a missing class.
+func oneHot(rows, classes int, at func(row, class int) float64) []string {
+	labels, found := make([]string, rows), 0
+	for i := range labels {
+		for k := range classes {
+			switch v := at(i, k); {
+			case v == 1 && labels[i] == "":
+				labels[i] = strconv.Itoa(k)
+				found++
+			case v != 0:
+				return nil
+			}
+		}
+	}
+	if 2*found <= rows {
+		return nil
+	}
+	return labels
+}
+
+// numberClasses gives the sets their labels, with one numbering for all splits.
+func (r *reader) numberClasses(parts []*part, sets []*dataset.Set) {
+	counts := map[string]int{}
+	for _, p := range parts {
+		for _, label := range p.labels {
+			counts[label]++
+		}
+	}
+	maps.DeleteFunc(counts, func(label string, _ int) bool { return isMissing(label) })
+	if r.Label == none || len(counts) == 0 {
+		return
+	}
+	number, classes := r.classify(slices.SortedFunc(maps.Keys(counts), compareNaturally), parts[0].classes)
+	if len(classes) == 0 {
+		return
+	}
+	for i, p := range parts {
+		if p.labels == nil {
+			continue
+		}
+		sets[i].Classes, sets[i].Labels = classes, make([]int, len(p.labels))
+		unlabelled := 0
+		for row, label := range p.labels {
+			class, ok := number[label]
+			if !ok {
+				class = dataset.Unlabelled
+				unlabelled++
+			}
+			sets[i].Labels[row] = class
+		}
+		if unlabelled > 0 && r.tfd == nil {
+			r.notef("%d of the %s rows have an empty, NA or -1 label, and count as unlabelled.", unlabelled, p.split)
+		}
+	}
+}
+
+// classify numbers distinct labels. Small whole numbers keep their values, so
+// that the digit 9 is class 9 even in a file with no 8.
+func (r *reader) classify(labels, names []string) (number map[string]int, classes []string) {
+	values, numeric := map[string]float64{}, true
+	for _, label := range labels {
+		v, err := strconv.ParseFloat(strings.Replace(label, ",", ".", 1), 64)
+		values[label], numeric = v, numeric && err == nil && !math.IsInf(v, 0) && !math.IsNaN(v)
+	}
+	number = map[string]int{}
+	if !numeric {
+		seen := map[string]string{}
+		for i, label := range labels {
+			if other, ok := seen[strings.ToLower(label)]; ok && len(label) > 1 {
+				r.notef("The labels %s and %s differ only in case, and are two classes.", quote(other), quote(label))
+			}
+			number[label], seen[strings.ToLower(label)] = i, label
+		}
+		return number, labels
+	}
+	distinct := slices.Compact(slices.Sorted(maps.Values(values)))
+	if i := slices.IndexFunc(distinct, func(v float64) bool { return v != math.Trunc(v) }); i >= 0 {
+		r.notef("The labels hold fractions such as %g, so they are not classes and were left out.", distinct[i])
+		return nil, nil
+	}
+	low, high := distinct[0], distinct[len(distinct)-1]
+	signs := slices.Equal(distinct, []float64{-1, 1}) && r.tfd == nil
+	if signs || low < -1 || high > float64(max(largestClass, len(names)-1)) {
+		for label, v := range values {
+			number[label], _ = slices.BinarySearch(distinct, v)
+		}
+		for _, v := range distinct {
+			classes = append(classes, numberLabel(v))
+		}
+		r.notef("The labels, from %s to %s, became the classes 0 to %d.", classes[0], classes[len(classes)-1], len(classes)-1)
+		return number, classes
+	}
+	for label, v := range values {
+		if v >= 0 {
+			number[label] = int(v)
+		}
+	}
+	if int(high) < len(names) {
+		return number, names
+	}
+	for k := range int(high) + 1 {
+		classes = append(classes, strconv.Itoa(k))
+	}
+	return number, classes
+}
+
+var digitRun = regexp.MustCompile(`\d+|\D+`)
+
+// compareNaturally orders text with its numbers by value: "2.png" before "10.png".
+func compareNaturally(a, b string) int {
+	return cmp.Or(slices.CompareFunc(digitRun.FindAllString(a, -1), digitRun.FindAllString(b, -1), func(x, y string) int {
+		if !isDigit(x[0]) || !isDigit(y[0]) {
+			return strings.Compare(x, y)
+		}
+		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
+	}), strings.Compare(a, b))
+}

@@ -1,0 +1,177 @@
+package load
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+)
+
+// Options settles what a file leaves open. The zero value of every field
+// means "work it out from the file".
+type Options struct {
+	// Shape lays out the values of one example: "HxW" such as "28x20",
+	// "signal" for a 1-D layout, or "table" for none.
+	Shape string
+
+	// Label says where the labels are: "none", "first", "last", a column's
+	// name or number (from 1), an array's name, or an IDX or .npy file.
+	Label string
+
+	// Array names the array that holds the examples in a .npz or MAT file, or
+	// in a folder of IDX or .npy files.
+	Array string
+
+	// Examples says which axis of an array counts the examples: "first" or "last".
+	Examples string
+
+	// Transpose is for images that were stored column by column.
+	Transpose bool
+
+	// Scale says how values reach [0, 1]: "LOW:HIGH" such as "0:4095",
+	// "minmax" for the range of the training split, or "columns" for each
+	// feature's own range.
+	Scale string
+
+	// Resize resamples every image to "HxW".
+	Resize string
+
+	// Ignore lists columns of a CSV file to leave out, by name or number (from
+	// 1). The single entry "none" keeps a column that looks like row numbers.
+	Ignore []string
+
+	// Header says whether a CSV file has a row of column names: "yes" or "no".
+	Header string
+
+	// Skip is the number of lines to pass over at the top of a CSV file.
+	Skip int
+
+	// Separator is the character between CSV cells, or "tab" or "space".
+	Separator string
+
+	// Decimal is the decimal mark in a CSV file: "." or ",".
+	Decimal string
+
+	// Fold picks the fold of a TFD file, from 1. The default is 1.
+	Fold int
+
+	// MaxGiB bounds both what a file may unpack to and the float32 values made
+	// from it. The default is 4, which holds twenty times MNIST.
+	MaxGiB float64
+}
+
+// settings holds the options that need parsing.
+type settings struct {
+	shape, resize dataset.Shape // zero unless given as HxW
+	low, high     float64       // equal unless given as LOW:HIGH
+	separator     rune
+	limit         int64
+}
+
+const (
+	first = "first"
+	last  = "last"
+	none  = "none"
+	gib   = 1 << 30
+)
+
+func newReader(o Options) (*reader, error) {
+	r := &reader{Options: o, used: map[string]bool{}}
+	r.limit = 4 * gib
+	if o.MaxGiB > 0 {
+		r.limit = int64(min(o.MaxGiB*gib, math.MaxInt/16))
+	}
+	r.shape, r.resize = parseShape(o.Shape), parseShape(o.Resize)
+	r.low, r.high = parseRange(o.Scale)
+	r.separator = parseSeparator(o.Separator)
+	for _, c := range []struct {
+		flag  string
+		value any
+		ok    bool
+		want  string
+	}{
+		{"shape", o.Shape, r.shape.Width > 0 || oneOf(o.Shape, "", "signal", "table"), "HxW such as 28x20, signal or table"},
+		{"resize", o.Resize, r.resize.Width > 0 || o.Resize == "", "HxW such as 48x48"},
+		{"scale", o.Scale, r.low < r.high || oneOf(o.Scale, "", "minmax", "columns"), "LOW:HIGH such as 0:4095, minmax or columns"},
+		{"examples", o.Examples, oneOf(o.Examples, "", first, last), "first or last"},
+		{"header", o.Header, oneOf(o.Header, "", "yes", "no"), "yes or no"},
+		{"decimal", o.Decimal, oneOf(o.Decimal, "", ".", ","), `"." or ","`},
+		{"separator", o.Separator, r.separator != 0 || o.Separator == "", `one punctuation mark such as ";", tab or space`},
+		{"skip", o.Skip, o.Skip >= 0, "a number of lines, 0 or more"},
+		{"fold", o.Fold, o.Fold >= 0, "a fold's number, from 1"},
+		{"max-gib", o.MaxGiB, o.MaxGiB >= 0, "a positive size"},
+	} {
+		if !c.ok {
+			return nil, fmt.Errorf("--%s is %#v; give %s", c.flag, c.value, c.want)
+		}
+	}
+	return r, nil
+}
+
+// checkUsed refuses an option that the format has no use for, since whoever
+// gave it expects the result to differ.
+func (r *reader) checkUsed() error {
+	for _, o := range []struct {
+		flag  string
+		given bool
+	}{
+		{"label", r.Label != "" && r.Label != none}, {"array", r.Array != ""}, {"examples", r.Examples != ""},
+		{"ignore", len(r.Ignore) > 0}, {"header", r.Header != ""}, {"skip", r.Skip > 0},
+		{"separator", r.Separator != ""}, {"decimal", r.Decimal != ""}, {"fold", r.Fold > 0},
+	} {
+		if o.given && !r.used[o.flag] {
+			return fmt.Errorf("--%s does not apply to this data (%s); leave it out", o.flag, r.format)
+		}
+	}
+	return nil
+}
+
+func (r *reader) uses(flags ...string) {
+	for _, f := range flags {
+		r.used[f] = true
+	}
+}
+
+var shapePattern = regexp.MustCompile(`^(\d{1,9}) *[xX×] *(\d{1,9})$`)
+
+// parseShape reads "HxW". Anything else gives the zero Shape.
+func parseShape(text string) dataset.Shape {
+	m := shapePattern.FindStringSubmatch(text)
+	if m == nil {
+		return dataset.Shape{}
+	}
+	h, _ := strconv.Atoi(m[1])
+	w, _ := strconv.Atoi(m[2])
+	if h == 0 || w == 0 {
+		return dataset.Shape{}
+	}
+	return dataset.Shape{Height: h, Width: w}
+}
+
+func parseRange(text string) (low, high float64) {
+	a, b, _ := strings.Cut(text, ":")
+	low, errLow := strconv.ParseFloat(a, 32)
+	high, errHigh := strconv.ParseFloat(b, 32)
+	if errLow != nil || errHigh != nil || math.IsInf(high-low, 0) {
+		return 0, 0
+	}
+	return low, high
+}
+
+func parseSeparator(text string) rune {
+	switch {
+	case oneOf(text, "tab", `\t`, "\t"):
+		return '\t'
+	case oneOf(text, "space", " "):
+		return ' '
+	case len(text) == 1 && strings.Contains(",;|:/~^!&*@", text):
+		return rune(text[0])
+	}
+	return 0
+}
+
+func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }

@@ -14,21 +14,25 @@ import (
 
 const (
 	spinTime = 60 * time.Microsecond
-	// After a helper has been held up mid-piece, the machine is busy, and callers work alone for a while.
-	soloTime = 100 * time.Millisecond
+	// On a busy machine helpers come late or are held up. Once that has cost this much
+	// more than they have saved lately, callers work alone for a while.
+	patience = 5 * time.Millisecond
+	soloTime = 150 * time.Millisecond
 )
 
 // A task is work in pieces that do not depend on each other.
 type task interface{ do(i int) }
 
 type job struct {
-	span    atomic.Uint64 // the pieces not yet claimed: first<<32 | end
-	task    task
-	pending atomic.Int64 // pieces not yet finished
-	taken   atomic.Bool
-	failure atomic.Pointer[any] // a helper's panic, to be raised again in the caller
-	done    chan struct{}       // wakes a caller that stopped spinning
-	_       [80]byte            // jobs do not share cache lines
+	span         atomic.Uint64 // the runs not yet claimed: first<<32 | end
+	task         task
+	pieces, runs int          // the unit of claiming is a run of pieces
+	pending      atomic.Int64 // runs not yet finished
+	loss         time.Duration
+	taken        atomic.Bool
+	failure      atomic.Pointer[any] // a helper's panic, to be raised again in the caller
+	done         chan struct{}       // wakes a caller that stopped spinning
+	_            [80]byte            // jobs do not share cache lines
 }
 
 var pool struct {
@@ -69,9 +73,20 @@ func (f function) do(i int) { f(i) }
 // making a closure allocates.
 func Parallel(n int, f func(i int)) { spread(function(f), n) }
 
-func spread(t task, n int) {
-	if j := openJob(n); j != nil {
-		j.lead(t, n)
+// spread hands the pieces out one by one, which evens out their costs.
+func spread(t task, n int) { share(t, n, false) }
+
+// divide gives each thread one run of pieces, the same in every call. For short work on
+// the same data, a piece that moved to another core's cache would cost more than waiting.
+func divide(t task, n int) { share(t, n, true) }
+
+func share(t task, n int, inRuns bool) {
+	if j, threads := openJob(n); j != nil {
+		j.task, j.pieces, j.runs = t, n, n
+		if inRuns {
+			j.runs = threads
+		}
+		j.lead(threads)
 		return
 	}
 	for i := range n {
@@ -81,17 +96,20 @@ func spread(t task, n int) {
 
 func idleCores() int { return runtime.GOMAXPROCS(0) - 1 - int(pool.occupied.Load()) }
 
-func openJob(n int) *job {
-	if n < 2 || idleCores() < 1 || int64(now()) < pool.soloUntil.Load() {
-		return nil
+func openJob(n int) (j *job, threads int) {
+	if n < 2 {
+		return nil, 1
+	}
+	if threads = min(n, 1+idleCores()); threads < 2 || int64(now()) < pool.soloUntil.Load() {
+		return nil, 1
 	}
 	pool.start.Do(startHelpers)
 	for i := range pool.jobs {
 		if j := &pool.jobs[i]; j.taken.CompareAndSwap(false, true) {
-			return j
+			return j, threads
 		}
 	}
-	return nil
+	return nil, 1
 }
 
 func startHelpers() {
@@ -106,22 +124,26 @@ func startHelpers() {
 	}
 }
 
-func (j *job) lead(t task, n int) {
+func (j *job) lead(threads int) {
 	start := now()
-	j.task = t
-	j.pending.Store(int64(n))
-	j.span.Store(uint64(n))
-	for i := range min(n-1, idleCores(), len(pool.wake)) {
+	j.pending.Store(int64(j.runs))
+	j.span.Store(uint64(j.runs))
+	for i := range min(threads-1, len(pool.wake)) {
 		if pool.asleep[i].Load() {
 			signal(pool.wake[i])
 		}
 	}
+	own := 0
 	for j.work(false) {
-		continue
+		own++
 	}
-	if j.pending.Load() > 0 {
-		j.wait(now() - start)
+	finished := now()
+	for j.pending.Load() > 0 {
+		if now()-finished > spinTime {
+			<-j.done
+		}
 	}
+	j.account(own, finished-start, now()-finished)
 	var failure *any
 	if j.failure.Load() != nil {
 		failure = j.failure.Swap(nil)
@@ -133,19 +155,20 @@ func (j *job) lead(t task, n int) {
 	}
 }
 
-func (j *job) wait(worked time.Duration) {
-	start := now()
-	for j.pending.Load() > 0 {
-		if now()-start > spinTime {
-			<-j.done
-		}
+// account weighs the time that helpers saved against the time lost on them.
+func (j *job) account(own int, worked, waited time.Duration) {
+	if own == j.runs {
+		j.loss += min(worked, spinTime) / 2 // a helper that came too late spins for nothing
+	} else if own > 0 {
+		j.loss += waited - worked*time.Duration(j.runs-own)/time.Duration(own)
 	}
-	if waited := now() - start; waited > time.Millisecond && waited > 4*worked {
+	if j.loss = max(j.loss, -4*patience); j.loss > patience {
+		j.loss = 0
 		pool.soloUntil.Store(int64(now() + soloTime))
 	}
 }
 
-// work does one piece, and reports whether there was one.
+// work does one run, and reports whether there was one.
 func (j *job) work(fromBack bool) bool {
 	for {
 		span := j.span.Load()
@@ -153,18 +176,18 @@ func (j *job) work(fromBack bool) bool {
 		if first == end {
 			return false
 		}
-		piece, rest := first, span+1<<32
+		run, rest := first, span+1<<32
 		if fromBack {
-			piece, rest = end-1, span-1
+			run, rest = end-1, span-1
 		}
 		if j.span.CompareAndSwap(span, rest) {
-			j.run(int(piece), fromBack)
+			j.run(int(run), fromBack)
 			return true
 		}
 	}
 }
 
-func (j *job) run(piece int, helper bool) {
+func (j *job) run(run int, helper bool) {
 	defer func() {
 		if r := recover(); r != nil {
 			failure := r
@@ -174,7 +197,9 @@ func (j *job) run(piece int, helper bool) {
 			signal(j.done)
 		}
 	}()
-	j.task.do(piece)
+	for i := run * j.pieces / j.runs; i < (run+1)*j.pieces/j.runs; i++ {
+		j.task.do(i)
+	}
 }
 
 func help(id int) {

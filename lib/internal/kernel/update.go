@@ -25,7 +25,7 @@ type Update struct {
 func (w *Weights) Update(u Update) {
 	w.update = u
 	w.turnStates()
-	spread((*learn)(w), len(w.panels))
+	divide((*learn)(w), len(w.panels))
 }
 
 // turnStates stacks the rows of the binary terms, 64 to a group, and transposes each group: then one word

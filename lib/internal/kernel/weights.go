@@ -92,14 +92,14 @@ func (w *Weights) Mul(dst, x Mat) {
 // Forward sets dst = unit(x·w).
 func (w *Weights) Forward(dst, x *Batch, unit Unit) {
 	w.begin(dst, x, unit, w.out, w.in)
-	spread((*forward)(w), len(w.panels))
+	divide((*forward)(w), len(w.panels))
 }
 
 // Backward sets dst = unit(h·wᵀ).
 func (w *Weights) Backward(dst, h *Batch, unit Unit) {
 	w.begin(dst, h, unit, w.in, w.out)
-	spread((*backward)(w), len(w.panels))
-	spread((*gather)(w), ceilDiv(w.in, panelCols))
+	divide((*backward)(w), len(w.panels))
+	divide((*gather)(w), ceilDiv(w.in, panelCols))
 }
 
 func (w *Weights) begin(dst, src *Batch, unit Unit, dstCols, srcCols int) {

@@ -51,6 +51,7 @@ func (m *x86) mulReg(d, s reg)                 { m.emit("IMULQ %s, %s", s.x(), d
 func (m *x86) andReg(d, s reg)                 { m.emit("ANDQ %s, %s", s.x(), d.x()) }
 
 func (m *x86) popLowestBit(index, bits reg) {
+	m.emit("XORL %s, %s", index.x(), index.x()) // some processors wait for TZCNT's old destination
 	m.emit("TZCNTQ %s, %s", bits.x(), index.x())
 	m.emit("BLSRQ %s, %s", bits.x(), bits.x())
 }

@@ -58,7 +58,10 @@ func runNotebooks(cmd *cobra.Command, r *runner.Runner, args []string) (err erro
 			return errors.New("--save cannot change the notebooks inside the launcher: give the path of a working copy")
 		}
 	}
-	if err := errors.Join(r.Check(notebooks), anchorCache()); err != nil {
+	if err := r.Check(notebooks); err != nil {
+		return err
+	}
+	if err := prepareCache(cmd); err != nil {
 		return err
 	}
 	kernel, err := bench.Prepare(cmd.Context(), setup.Needs{Jupyter: true})
@@ -66,30 +69,24 @@ func runNotebooks(cmd *cobra.Command, r *runner.Runner, args []string) (err erro
 		return err
 	}
 	r.Python, r.Log = kernel.Python, cmd.OutOrStdout()
-	return r.Run(cmd.Context(), notebooks)
+	failures := r.Run(cmd.Context(), notebooks)
+	if err := runner.Summarise(r.Out); err != nil {
+		return errors.Join(failures, err)
+	}
+	fmt.Fprintln(r.Log, "Results:", filepath.Join(r.Out, "index.html"))
+	return failures
 }
 
 func addPresetFlag(cmd *cobra.Command, preset *string) {
-	cmd.Flags().StringVar(preset, "preset", cmp.Or(os.Getenv("BOLTZLAB_PRESET"), "quick"),
+	cmd.Flags().StringVar(preset, "preset", defaultPreset(),
 		"`size` of the experiments: quick, or paper for the papers' own; also BOLTZLAB_PRESET")
 }
+
+func defaultPreset() string { return cmp.Or(os.Getenv("BOLTZLAB_PRESET"), "quick") }
 
 func checkPreset(preset string) error {
 	if preset != "quick" && preset != "paper" {
 		return fmt.Errorf("the preset is %q: set --preset or BOLTZLAB_PRESET to quick or paper", preset)
 	}
 	return nil
-}
-
-// anchorCache makes a relative BOLTZLAB_CACHE mean the same folder in cells, which run elsewhere.
-func anchorCache() error {
-	dir := os.Getenv("BOLTZLAB_CACHE")
-	if dir == "" {
-		return nil
-	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
-	return os.Setenv("BOLTZLAB_CACHE", dir)
 }

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 //go:embed execute.py
@@ -46,12 +48,12 @@ func (r *Runner) Check(notebooks []Notebook) error {
 		if sameFile(nb.Path, r.target(nb)) {
 			return fmt.Errorf("--out %s would overwrite %s: choose another folder, and add --save to update the original", r.Out, nb.Path)
 		}
-		if err := writable(filepath.Dir(r.target(nb))); err != nil {
-			return fmt.Errorf("cannot write to --out %s: %w", r.Out, err)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(r.target(nb)), 0o755), store.CheckWritable(r.target(nb))); err != nil {
+			return fmt.Errorf("cannot write to --out %s: %w; choose another folder", r.Out, err)
 		}
 		if r.Save {
-			if err := writable(filepath.Dir(nb.Path)); err != nil {
-				return fmt.Errorf("cannot --save %s: %w", nb.Path, err)
+			if err := store.CheckWritable(nb.Path); err != nil {
+				return fmt.Errorf("--save: %w", err)
 			}
 		}
 	}
@@ -146,14 +148,7 @@ func save(original string, before []byte, executed string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(original, data)
-}
-
-func writeFile(path string, data []byte) error {
-	if err := os.WriteFile(path+".tmp", data, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(path+".tmp", path)
+	return store.WriteFile(original, func(w io.Writer) error { _, err := w.Write(data); return err })
 }
 
 func (r *Runner) target(nb Notebook) string { return filepath.Join(r.Out, nb.Name+extension) }
@@ -168,16 +163,4 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// writable makes dir if need be, and proves that files can be made in it.
-func writable(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	probe, err := os.CreateTemp(dir, ".probe")
-	if err != nil {
-		return err
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }

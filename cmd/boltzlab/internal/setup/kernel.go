@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -17,6 +18,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // KernelName is the name under which notebooks ask for the Go kernel.
@@ -63,8 +66,8 @@ func (b *Bench) writeKernel(completion bool) (Kernel, error) {
 		return k, err
 	}
 	return k, errors.Join(
-		update(filepath.Join(k.dir, "bin", "go"), []byte(goShim), 0o755),
-		update(specPath(k.dir), k.spec, 0o644),
+		updateScript(filepath.Join(k.dir, "bin", "go"), goShim),
+		update(specPath(k.dir), k.spec),
 	)
 }
 
@@ -92,11 +95,11 @@ func (k Kernel) Register() (string, error) {
 	}
 	path := specPath(dir)
 	if old, err := os.ReadFile(path); err == nil && !bytes.Contains(old, []byte("BOLTZLAB_GO")) {
-		if err := update(path+".before-boltzlab", old, 0o644); err != nil {
+		if err := update(path+".before-boltzlab", old); err != nil {
 			return "", err
 		}
 	}
-	return path, update(path, k.spec, 0o644)
+	return path, update(path, k.spec)
 }
 
 // jupyterDataDir follows Jupyter's own rule.
@@ -119,7 +122,7 @@ func (k Kernel) Python(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Env = append(os.Environ(),
 		"JUPYTER_DATA_DIR="+k.dir,
 		"JUPYTER_PATH="+k.dir,
-		"JUPYTER_CONFIG_DIR="+filepath.Join(k.home, "config"),
+		"JUPYTER_CONFIG_DIR="+k.configDir(),
 		"JUPYTER_CONFIG_PATH=",
 	)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
@@ -128,16 +131,25 @@ func (k Kernel) Python(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 // update writes a file atomically, unless it already holds data.
-func update(path string, data []byte, mode os.FileMode) error {
+func update(path string, data []byte) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	temp := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	if err := os.WriteFile(temp, data, mode); err != nil {
-		return errors.Join(err, os.RemoveAll(temp))
-	}
-	return os.Rename(temp, path)
+	return store.WriteFile(path, func(w io.Writer) error { _, err := w.Write(data); return err })
 }
+
+// updateScript is update for a file that must be executable.
+func updateScript(path, text string) error {
+	if err := update(path, []byte(text)); err != nil {
+		return err
+	}
+	if _, err := exec.LookPath(path); err == nil {
+		return nil // it may be another user's, and then its mode cannot be set
+	}
+	return os.Chmod(path, 0o755)
+}
+
+func (k Kernel) configDir() string { return filepath.Join(k.home, "config") }

@@ -2,10 +2,12 @@ package setup
 
 import (
 	"context"
-	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/boltzlab/boltzlab"
 )
 
 const libraryModule = "github.com/boltzlab/boltzlab"
@@ -23,7 +25,7 @@ type Library struct {
 func (l Library) Notebooks() string { return filepath.Join(l.Dir, "notebooks") }
 
 // findLibrary prefers the checkout that holds the current folder, so that edits reach the cells.
-func (b *Bench) findLibrary(_ context.Context) (Library, error) {
+func (b *Bench) findLibrary(ctx context.Context) (Library, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return Library{}, err
@@ -31,7 +33,33 @@ func (b *Bench) findLibrary(_ context.Context) (Library, error) {
 	if root, ok := findCheckout(dir); ok {
 		return readLibrary(root, true)
 	}
-	return Library{}, errors.New("run this inside a checkout of boltzlab")
+	carried, err := b.carried(boltzlab.Files)
+	if err != nil {
+		return Library{}, err
+	}
+	if err := b.ensure(ctx, carried); err != nil {
+		return Library{}, err
+	}
+	return readLibrary(carried.dir, false)
+}
+
+// carried is the library inside the launcher, as a part to unpack.
+func (b *Bench) carried(files fs.FS) (part, error) {
+	var contents []string
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		contents = append(contents, name, digest(data))
+		return err
+	})
+	return part{
+		name:    "the library",
+		dir:     b.folder("library", contents...),
+		program: "go.mod",
+		install: func(_ context.Context, dir string) error { return os.CopyFS(dir, files) },
+	}, err
 }
 
 var declaresLibrary = regexp.MustCompile(`(?m)^module ` + regexp.QuoteMeta(libraryModule) + `\s*$`)

@@ -18,7 +18,7 @@ type part struct {
 	name    string // with its version, for people
 	dir     string
 	program string   // a file under dir that the finished part has
-	probe   []string // arguments with which the program shows that it works; nil if it has none
+	probe   []string // arguments with which the program shows that it works
 	install func(ctx context.Context, dir string) error
 }
 

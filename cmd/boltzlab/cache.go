@@ -1,0 +1,125 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+func init() { commands = append(commands, newCacheCommand) }
+
+func newCacheCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cache",
+		Short: "List or clear the cached models and results",
+		Long:  "List or clear the cached models and results. BOLTZLAB_CACHE moves their folder.",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	action := func(name, short string, do func(io.Writer, string, *store.Cache) error) *cobra.Command {
+		return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, cache, err := openCache()
+			if err != nil {
+				return err
+			}
+			return do(cmd.OutOrStdout(), dir, cache)
+		}}
+	}
+	cmd.AddCommand(
+		action("list", "List results and checkpoints, oldest first", listCache),
+		action("clear", "Delete all results and checkpoints, and no other file", clearCache),
+	)
+	return cmd
+}
+
+func openCache() (dir string, cache *store.Cache, err error) {
+	if dir, err = store.CacheDir(); err == nil {
+		cache, err = store.OpenCache(dir)
+	}
+	return dir, cache, err
+}
+
+func listCache(out io.Writer, dir string, cache *store.Cache) error {
+	entries, err := cache.List()
+	for _, e := range entries {
+		fmt.Fprintf(out, "%s %8.2f MB  %s\n", e.Modified.Format(time.DateTime), float64(e.Bytes)/1e6, e.Title)
+	}
+	fmt.Fprintf(out, "%s in %s\n", sizeOfCache(entries), dir)
+	return err
+}
+
+func clearCache(out io.Writer, dir string, cache *store.Cache) error {
+	entries, _ := cache.List() // only to report; Clear meets the same faults
+	if err := cache.Clear(); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Deleted %s from %s\n", sizeOfCache(entries), dir)
+	return nil
+}
+
+func sizeOfCache(entries []store.Entry) string {
+	var bytes int64
+	for _, e := range entries {
+		bytes += e.Bytes
+	}
+	noun := "entries"
+	if len(entries) == 1 {
+		noun = "entry"
+	}
+	return fmt.Sprintf("%d %s (%.1f MB)", len(entries), noun, float64(bytes)/1e6)
+}
+
+// prepareCache readies the cache for the cells that lab and run start.
+func prepareCache(cmd *cobra.Command) error {
+	dir, _, err := openCache()
+	if err != nil {
+		return err
+	}
+	// Cells run in other folders, where a relative path would mean another cache.
+	if err := os.Setenv("BOLTZLAB_CACHE", dir); err != nil {
+		return err
+	}
+	shared := os.Getenv("BOLTZLAB_SHARED_CACHE")
+	if shared == "" {
+		return nil
+	}
+	// A share that is not mounted costs time and nothing else, so the lesson goes on.
+	copied, err := copyMissingEntries(shared, dir)
+	if err != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Cannot copy from BOLTZLAB_SHARED_CACHE (%v): what is missing will be computed.\n", err)
+	}
+	if copied > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Results copied from %s: %d\n", shared, copied)
+	}
+	return nil
+}
+
+func copyMissingEntries(from, to string) (copied int, err error) {
+	files, err := os.ReadDir(from)
+	if err != nil {
+		return 0, err
+	}
+	for _, file := range files {
+		target := filepath.Join(to, file.Name())
+		if _, err := os.Stat(target); filepath.Ext(target) != ".entry" || !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		entry, err := os.ReadFile(filepath.Join(from, file.Name()))
+		if err == nil {
+			err = store.WriteFile(target, func(w io.Writer) error { _, err := w.Write(entry); return err })
+		}
+		if err != nil {
+			return copied, err
+		}
+		copied++
+	}
+	return copied, nil
+}

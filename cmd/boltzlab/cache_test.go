@@ -1,0 +1,64 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// cacheWith makes a cache in which each key holds content, under the key as its title.
+func cacheWith(t *testing.T, content string, keys ...string) (string, *store.Cache) {
+	dir := t.TempDir()
+	cache, err := store.OpenCache(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range keys {
+		if err := cache.Put(store.NewKey(key), key, []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir, cache
+}
+
+func TestCacheListAndClear(t *testing.T) {
+	dir, _ := cacheWith(t, "weights", "a small RBM", "a deep one")
+	t.Setenv("BOLTZLAB_CACHE", dir)
+	notes := filepath.Join(dir, "notes.txt")
+	if err := os.WriteFile(notes, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range [][2]string{{"list", "a small RBM"}, {"clear", "Deleted 2 entries"}, {"list", "0 entries (0.0 MB) in " + dir}} {
+		if status, printed := launch(t, "cache", step[0]); status != 0 || !strings.Contains(printed, step[1]) {
+			t.Errorf("cache %s: status %d and %q, want %q", step[0], status, printed, step[1])
+		}
+	}
+	if _, err := os.Stat(notes); err != nil {
+		t.Errorf("clear removed a file that is not the cache's: %v", err)
+	}
+}
+
+func TestSharedCacheFillsOnlyTheGaps(t *testing.T) {
+	shared, _ := cacheWith(t, "the teacher's", "a", "b")
+	dir, cache := cacheWith(t, "the student's", "b")
+	t.Setenv("BOLTZLAB_CACHE", dir)
+	for from, want := range map[string]string{shared: shared + ": 1\n", shared + "/absent": "will be computed"} {
+		t.Setenv("BOLTZLAB_SHARED_CACHE", from)
+		var printed strings.Builder
+		cmd := new(cobra.Command)
+		cmd.SetErr(&printed)
+		if err := prepareCache(cmd); err != nil || !strings.Contains(printed.String(), want) {
+			t.Errorf("got %q, %v; want %q", &printed, err, want)
+		}
+	}
+	for key, want := range map[string]string{"a": "the teacher's", "b": "the student's"} {
+		if got, err := cache.Get(store.NewKey(key)); string(got) != want {
+			t.Errorf("%s holds %q (%v), want %q", key, got, err, want)
+		}
+	}
+}

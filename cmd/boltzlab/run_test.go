@@ -1,0 +1,104 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/boltzlab/boltzlab/cmd/boltzlab/internal/setup"
+)
+
+// launch runs one command line, and returns its exit status and all that it printed.
+func launch(t *testing.T, args ...string) (status int, printed string) {
+	var out strings.Builder
+	return execute(t.Context(), args, &out, &out), out.String()
+}
+
+func TestBadCommandLinesNameTheCause(t *testing.T) {
+	t.Setenv("BOLTZLAB_HOME", filepath.Join(os.DevNull, "home")) // none may get as far as installing
+	for args, want := range map[string]string{
+		"run --preset fast": `"fast": set --preset`,
+		"run --jobs 0":      "--jobs is 0",
+		"run 99":            `no notebook "99"`,
+		"run --colour":      "boltzlab run --help",
+		"lab --port 70000":  "--port is 70000",
+		"lab --ip here":     `--ip is "here"`,
+		"lab extra":         `"extra"`,
+		"cache lits":        `"lits"`,
+		"rnu":               "run",
+	} {
+		if status, printed := launch(t, strings.Fields(args)...); status != exitFailed || !strings.Contains(printed, want) {
+			t.Errorf("%s: status %d and %q, want a failure that mentions %q", args, status, printed, want)
+		}
+	}
+}
+
+func needKernel(t *testing.T) {
+	t.Helper()
+	bench, err := setup.Open(t.Context(), io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if bench.CanRun() {
+		return
+	}
+	const reason = "Jupyter or the kernel is not installed: run `go run ./cmd/boltzlab setup`"
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+func writeNotebook(t *testing.T, path string, cells ...string) {
+	t.Helper()
+	var list []any
+	for i, source := range cells {
+		list = append(list, map[string]any{"cell_type": "code", "id": string(rune('a' + i)), "source": source,
+			"metadata": struct{}{}, "outputs": []any{}, "execution_count": nil})
+	}
+	data, err := json.Marshal(map[string]any{"nbformat": 4, "nbformat_minor": 5, "metadata": struct{}{}, "cells": list})
+	if err == nil {
+		err = os.WriteFile(path, data, 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestNotebookThroughTheRealKernel(t *testing.T) {
+	needKernel(t)
+	t.Setenv("BOLTZLAB_CACHE", t.TempDir())
+	out, source := t.TempDir(), filepath.Join(t.TempDir(), "mine.ipynb")
+	writeNotebook(t, source, `import (
+	"github.com/boltzlab/boltzlab/lib/figure"
+	"github.com/boltzlab/boltzlab/lib/notebook"
+)
+%%
+nb := notebook.Open(notebook.Default)
+defer nb.Close()
+nb.Show("line", figure.Plot{Series: []figure.Series{{X: []float64{0, 1}, Y: []float64{0, 1}}}})
+nb.Record("extra/product", float64(6*nb.Pick(1, 7)), 0.5)`,
+		"%%\nnotebook.Check(fmt.Errorf(\"stop at %d\", 1+1))",
+		"%%\nfmt.Println(\"third\", \"cell\")")
+
+	status, printed := launch(t, "run", "--preset", "paper", "--out", out, source)
+	if status != exitFailed || !strings.Contains(printed, "cell [2] failed") || !strings.Contains(printed, "stop at 2") {
+		t.Fatalf("status %d, want the second cell's failure:\n%s", status, printed)
+	}
+	for name, want := range map[string]string{
+		"mine.ipynb":       "image/png",
+		"mine.html":        "data:image/png",
+		"figures/line.png": "PNG",
+		"figures/line.pdf": "PDF",
+		"results.csv":      "id,published,measured,spread\nextra/product,,42,0.5\n",
+		"index.html":       "stopped early",
+	} {
+		got, err := os.ReadFile(filepath.Join(out, name))
+		if !strings.Contains(string(got), want) || strings.Contains(string(got), "third cell") {
+			t.Errorf("%s (%v) should hold %q, and nothing from the third cell", name, err, want)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -117,6 +118,15 @@ func newExamples(x *matrix.Matrix, labels []int) (examples, error) {
 		return e, fmt.Errorf("classify: the %d labelled rows hold fewer than two classes: give examples of at least two", len(e.rows))
 	}
 	return e, nil
+}
+
+// mean returns the mean of the labelled rows.
+func (e examples) mean() []float32 {
+	mean := make([]float32, e.x.Cols)
+	for _, row := range e.rows {
+		kernel.Axpy(mean, 1/float32(len(e.rows)), e.x.Row(row))
+	}
+	return mean
 }
 
 // finite reports whether v is a number of 0 or more.

@@ -18,8 +18,8 @@ import (
 type MLP struct {
 	W []*matrix.Matrix // outputs × inputs for each layer, the softmax's last
 	B [][]float32
-	// Mean and Scale, if set, standardise the input as (x − Mean) / Scale.
-	// They come from a stack whose first layer is a Gaussian RBM.
+	// The first layer sees (x − Mean) / Scale. A stack that starts with a
+	// Gaussian RBM brings its own; otherwise they only centre the input.
 	Mean, Scale []float32
 	Loss        []float32 // mean cross-entropy over each epoch's batches, noise and dropout included
 }
@@ -30,11 +30,9 @@ func (m *MLP) Probabilities(x *matrix.Matrix) *matrix.Matrix {
 		panic(fmt.Sprintf("classify: rows of %d values for a network with %d inputs", x.Cols, want))
 	}
 	return inChunks(x, func(h *matrix.Matrix) *matrix.Matrix {
-		if m.Mean != nil {
-			h = h.Clone()
-			for i := range h.Rows {
-				m.standardise(h.Row(i))
-			}
+		h = h.Clone()
+		for i := range h.Rows {
+			m.standardise(h.Row(i))
 		}
 		for l, w := range m.W {
 			h = matrix.MulT(h, w)
@@ -143,5 +141,13 @@ func newMLP(e examples, start Stack, hidden []int, key kernel.Key) (*MLP, error)
 		width = size
 	}
 	m.addRandomLayer(e.classes, width, key)
+	if m.Mean == nil {
+		// Where all inputs are positive, Adam moves all of a unit's weights
+		// the same way and saturates it. Centred inputs do not.
+		m.Mean, m.Scale = e.mean(), slices.Repeat([]float32{1}, e.x.Cols)
+		for j := 0; start != nil && j < len(m.B[0]); j++ {
+			m.B[0][j] += kernel.Dot(m.W[0].Row(j), m.Mean) // so that the stack's codes stay as they were
+		}
+	}
 	return m, nil
 }

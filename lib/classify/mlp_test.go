@@ -109,6 +109,17 @@ func TestFineTuningStartsFromTheStackAndLeavesItAlone(t *testing.T) {
 	}
 }
 
+func TestCentringLeavesTheStacksCodesAsTheyWere(t *testing.T) {
+	x, labels := blobs(30, 4)
+	start := gaussianStack()
+	start.Mean, start.Scale = nil, nil
+	m := must(NewMLPTrainer(x, labels, start, MLPConfig{})).MLP()
+	plain := &MLP{W: m.W, B: [][]float32{start.Layers[0].HiddenBias, m.B[1], m.B[2]}}
+	if !floats.EqualApprox(wide(m.Mean), wide(x.ColumnMeans()), 1e-5) || !floats.EqualApprox(wide(m.Probabilities(x).Data), wide(plain.Probabilities(x).Data), 1e-5) {
+		t.Error("the network does not centre its input, or centring changed its output")
+	}
+}
+
 func TestNoiseAndDropoutHaveTheirStatedSizes(t *testing.T) {
 	x, labels := matrix.New(200, 100), slices.Repeat([]int{0, 1}, 100)
 	tr := must(NewMLPTrainer(x, labels, nil, MLPConfig{Hidden: []int{100}, Batch: 200, Dropout: 0.3, InputNoise: 0.4}))

@@ -92,13 +92,12 @@ func NewSVMTrainer(x *matrix.Matrix, labels []int, cfg SVMConfig) (*SVMTrainer, 
 	tr := &SVMTrainer{
 		examples: e, cfg: cfg,
 		batches: descent.NewBatches(len(e.rows), rowsAStep, cfg.Passes, kernel.Key(cfg.Seed)),
-		mean:    make([]float32, x.Cols), z: make([]float32, x.Cols+1),
+		mean:    e.mean(), z: make([]float32, x.Cols+1),
 		w: matrix.New(e.classes, x.Cols+1), alpha: matrix.New(len(e.rows), e.classes),
 		progress: []float32{worstBefore: float32(math.Inf(1)), converged: 0},
 	}
 	square := 0.0
 	for _, row := range e.rows {
-		kernel.Axpy(tr.mean, 1/float32(len(e.rows)), x.Row(row))
 		square += float64(kernel.Dot(x.Row(row), x.Row(row))) / float64(len(e.rows))
 	}
 	// A constant that grows with the rows' spread leaves the bias nearly

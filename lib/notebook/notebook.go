@@ -85,7 +85,7 @@ func (nb *Notebook) listen() context.Context {
 		select {
 		case <-closed:
 		case <-time.After(grace):
-			Check(context.Canceled)
+			exit(context.Canceled)
 		}
 	}()
 	return ctx
@@ -95,7 +95,7 @@ func (nb *Notebook) listen() context.Context {
 // turns a panic into one message.
 func (nb *Notebook) Close() {
 	if cause := recover(); cause != nil {
-		Check(panicError(cause))
+		exit(panicError(cause))
 	}
 	nb.stop()
 	nb.bar.end()
@@ -108,11 +108,20 @@ func Check(err error) {
 	if err == nil {
 		return
 	}
+	if current.Load() != nil && errors.Is(err, context.Canceled) {
+		panic(err) // unwinds to Close, so that jobs running beside this one can save their checkpoints
+	}
+	exit(err)
+}
+
+func exit(err error) {
+	interrupted := false
 	if nb := current.Load(); nb != nil {
+		interrupted = nb.Context().Err() != nil
 		nb.bar.end()
 		nb.screen.flush()
 	}
-	if errors.Is(err, context.Canceled) {
+	if interrupted {
 		fmt.Fprintln(os.Stderr, "Interrupted. Run the cell again to continue: finished work and checkpoints are kept.\n"+
 			"Cells that were already queued will still run.")
 		os.Exit(130)

@@ -1,6 +1,12 @@
 package experiment
 
-import "github.com/boltzlab/boltzlab/lib/matrix"
+import (
+	"errors"
+
+	"github.com/boltzlab/boltzlab/lib/classify"
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
 
 // A Judge labels the frames of chains. Its labels are a model's, not a
 // person's: report its error with them.
@@ -11,4 +17,21 @@ type Judge struct {
 	}
 	// Error is the percentage of held-out real images that it labels wrongly.
 	Error float64
+}
+
+// Judge trains an MLP with 500 hidden units on data.Train for 8 epochs, and
+// measures its error on data.Valid or, without that, on data.Test.
+func (l *Lab) Judge(data dataset.Splits) (*Judge, error) {
+	held := data.Valid
+	if empty(held) {
+		held = data.Test
+	}
+	if empty(data.Train) || empty(held) || data.Train.Labels == nil || held.Labels == nil {
+		return nil, errors.New("a judge needs labelled training images and labelled held-out images: use HoldOut, or run chains with a nil judge if the data have no labels")
+	}
+	mlp, err := l.MLP(data.Train, classify.MLPConfig{Hidden: []int{500}, Epochs: 8, Seed: 1})
+	if err != nil {
+		return nil, err
+	}
+	return &Judge{Classifier: mlp, Error: classify.ErrorRate(mlp.Predict(held.X), held.Labels)}, nil
 }

@@ -1,0 +1,18 @@
+package sampling
+
+import (
+	"github.com/boltzlab/boltzlab/lib/cae"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// Jacobian samples from a contractive auto-encoder, with noise at its top layer:
+// see [cae.Chain]. Model.Head(depth) samples lower down.
+type Jacobian struct {
+	Model *cae.CAE
+	Noise float64 // 0 means [cae.DefaultNoise] for the model's depth
+}
+
+// Start starts one chain at each row of x.
+func (s Jacobian) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
+	return s.Model.NewChain(x, cae.ChainConfig{Noise: s.Noise, Seed: seed})
+}

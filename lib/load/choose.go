@@ -195,7 +195,7 @@ func (r *reader) labelsFor(data *array, arrays []*array, later bool) (*array, er
 	if len(found) == 0 {
 		found = filter(others, func(a *array) bool { return fits(a) && (r.Label != "" || strings.HasPrefix(a.name, "arr_")) })
 	}
-	found = prefer(found, func(a *array) bool { return family(a.name) == family(data.name) })
+	found = prefer(found, func(a *array) bool { return family(a.name) == family(data.name) || a.name == "labs_ex" })
 	switch found = prefer(found, fits); len(found) {
 	case 0:
 		return nil, nil

@@ -152,12 +152,12 @@ func (t *table) add(line int, cells []string) error {
 	label, where, err := t.parseRow(line, cells)
 	if err != nil {
 		t.x.Data = t.x.Data[:held]
-		numeric := len(filter(cells, looksNumeric))
+		numeric := len(filter(cells, func(cell string) bool { return countNumbers(trim(cell)) > 0 }))
 		filled := filter(cells, func(cell string) bool { return trim(cell) != "" })
 		switch {
-		case t.repeatsHeader(cells), record{cells: []string{lead}}.isComment() && (numeric == 0 || len(cells) != t.width):
+		case t.repeatsHeader(cells), record{cells: []string{lead}, filled: len(filled), numeric: numeric}.isComment():
 			t.skip(line, nil)
-		case t.x.Rows > 0 && !isMissing(lead) && countNumbers(lead) == 0 && t.known[lead] == "" && 2*numeric <= len(filled) && numeric <= 1 && 2*len(filled) <= max(t.width, 2):
+		case t.x.Rows > 0 && t.looksLikeNote(lead, len(filled), numeric):
 			t.skip(line, err) // a note under the table
 		default:
 			return err
@@ -175,6 +175,12 @@ func (t *table) add(line int, cells []string) error {
 		t.splits = append(t.splits, where)
 	}
 	return nil
+}
+
+// looksLikeNote tells words under a table from a damaged row.
+func (t *table) looksLikeNote(lead string, filled, numeric int) bool {
+	words := !isMissing(lead) && !isDigit(lead[0]) && countNumbers(lead) == 0 && t.known[lead] == "" && !strings.HasSuffix(lead, "!")
+	return words && numeric <= 1 && 2*filled <= t.width
 }
 
 func (t *table) skip(line int, unlessLast error) {

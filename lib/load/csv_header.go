@@ -3,6 +3,7 @@ package load
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,8 +20,15 @@ func usual(records []record, f func(record) int) int {
 	return best
 }
 
+// comment matches the start of a comment, but not a label such as "#1" or a
+// spreadsheet's "#DIV/0!". In a line with no numbers the mark alone is enough.
+var comment = regexp.MustCompile(`^(#+|%+|//)(\s|$)`)
+
 func (rec record) isComment() bool {
-	return (strings.HasPrefix(rec.cells[0], "#") || strings.HasPrefix(rec.cells[0], "%") || strings.HasPrefix(rec.cells[0], "//")) && !isMissing(rec.cells[0])
+	lead := rec.cells[0]
+	marked := strings.HasPrefix(lead, "#") || strings.HasPrefix(lead, "%") || strings.HasPrefix(lead, "//")
+	return comment.MatchString(lead) && (len(lead) > 1 || 2*rec.numeric <= rec.filled) ||
+		marked && rec.numeric == 0 && !isMissing(lead) && !strings.HasSuffix(lead, "!")
 }
 
 // findHeader divides the records into titles, the header and rows of values.
@@ -32,8 +40,7 @@ func (r *reader) findHeader(s *survey, records []record) error {
 	// A damaged row still counts as values, to be reported and not skipped.
 	start := slices.IndexFunc(records, func(rec record) bool {
 		whole := len(rec.cells) == width && 2*rec.filled > filled && 2*rec.numeric >= numbers
-		return rec.numeric > 0 && (whole || 2*rec.numeric > rec.filled && rec.numeric > 1) &&
-			(!rec.isComment() || whole && rec.numeric >= numbers && !strings.HasPrefix(rec.cells[0], "# ") && rec.cells[0] != "#")
+		return rec.numeric > 0 && (whole || 2*rec.numeric > rec.filled && rec.numeric > 1) && !rec.isComment()
 	})
 	if start < 0 {
 		return errors.New("no row at its top holds mostly numbers; if the table starts further down give --skip, and if the separator is unusual give --separator")
@@ -158,7 +165,7 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 	fractions := slices.ContainsFunc(rest, func(other record) bool {
 		return slices.ContainsFunc(other.cells, func(c string) bool { return strings.ContainsAny(c, ".,") && looksNumeric(c) })
 	})
-	marked := slices.ContainsFunc(rec.cells, func(c string) bool { return len(c) > 1 && (isLabelColumn(c) || isIndexColumn(c)) })
+	marked := rec.cells[0] == "#" && counts || slices.ContainsFunc(rec.cells, func(c string) bool { return len(c) > 1 && (isLabelColumn(c) || isIndexColumn(c)) })
 	switch {
 	case marked && !slices.ContainsFunc(rest, func(other record) bool { return slices.ContainsFunc(other.cells, isLabelColumn) }),
 		counts && (n >= 8 || rec.cells[0] == "" && rest[0].cells[0] != ""), fromZero && fractions && n >= 3:

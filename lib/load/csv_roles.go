@@ -117,7 +117,7 @@ func (r *reader) assignRoles(s *survey) ([]*column, error) {
 	}
 	for i, c := range filter(columns, free) {
 		switch {
-		case splitColumn.MatchString(c.name) && len(c.cells) > 0 && splitNamed(c.cells[0]) != unmarked:
+		case splitColumn.MatchString(c.name) && slices.ContainsFunc(c.cells, func(cell string) bool { return splitNamed(cell) != unmarked }):
 			c.role = splitRole
 		case oneOf(none, r.Ignore...):
 		case isIndexColumn(c.name) && (c.text || c.distinct() || strings.HasPrefix(c.name, "Unnamed")), i == 0 && c.name == "" && s.header != nil:
@@ -130,10 +130,11 @@ func (r *reader) assignRoles(s *survey) ([]*column, error) {
 		}
 	}
 	for _, c := range filter(columns, func(c *column) bool { return free(c) && c.text }) {
-		if !c.distinct() || c.looksMeasured() || len(c.cells) < 2 {
-			return nil, fmt.Errorf("column %v holds text such as %s, not plain numbers; leave it out with --ignore %v, or make it the labels with --label %v", c, quote(c.cells[0]), c, c)
+		if c.looksMeasured() || c.count > 0 {
+			return nil, fmt.Errorf("column %v holds text such as %s, not plain numbers; leave it out with --ignore %v, or make it the labels with --label %v", c, quote(c.firstText()), c, c)
 		}
-		r.ignoreIndex(c)
+		c.role = ignoredRole
+		r.notef("Column %v holds text such as %s, and was left out; --label %v makes it the labels.", c, quote(c.cells[0]), c)
 	}
 	return columns, nil
 }
@@ -143,10 +144,14 @@ func (r *reader) ignoreIndex(c *column) {
 	r.notef("Column %v was taken for the rows' numbers or names, and left out; --label %v makes it the labels.", c, c)
 }
 
+func (c *column) firstText() string {
+	return c.cells[slices.IndexFunc(c.cells, func(cell string) bool { return countNumbers(cell) == 0 })]
+}
+
 // looksMeasured reports whether text is numbers in disguise: dates, prices or
 // values with a unit.
 func (c *column) looksMeasured() bool {
-	cell := c.cells[0]
+	cell := c.firstText()
 	return strings.ContainsAny(cell, "0123456789") && (!strings.ContainsFunc(cell, unicode.IsLetter) || isDigit(cell[0]) && strings.Contains(cell, " "))
 }
 

@@ -44,11 +44,11 @@ func (r *reader) scanText(src *source) (s *survey, top []byte, err error) {
 		return nil, nil, err
 	}
 	s = &survey{skip: r.Skip}
-	for length, keep := 0, true; ; {
+	for length, quotes, keep := 0, 0, true; ; {
 		piece, err := in.ReadSlice('\n')
 		s.size, length = s.size+int64(len(piece)), length+len(piece)
 		if keep && s.lines >= r.Skip {
-			top = append(top, piece...)
+			top, quotes = append(top, piece...), quotes+bytes.Count(piece, []byte(`"`))
 		}
 		switch {
 		case s.size > r.limit:
@@ -58,7 +58,8 @@ func (r *reader) scanText(src *source) (s *survey, top []byte, err error) {
 		case err == nil:
 			s.lines, length = s.lines+1, 0
 			kept := s.lines - r.Skip
-			keep = keep && kept < sampleLines && (len(top) < sampleBytes || kept < 10)
+			inCell := quotes%2 == 1 && len(top) < 16*sampleBytes // a quoted cell may span lines
+			keep = keep && (inCell || kept < sampleLines && (len(top) < sampleBytes || kept < 10))
 		case errors.Is(err, io.EOF):
 			s.lines++
 			return s, top, nil

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
@@ -123,13 +126,10 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 	}
 	number = map[string]int{}
 	if !numeric {
-		seen := map[string]string{}
 		for i, label := range labels {
-			if other, ok := seen[strings.ToLower(label)]; ok && len(label) > 1 {
-				r.notef("The labels %s and %s differ only in case, and are two classes.", quote(other), quote(label))
-			}
-			number[label], seen[strings.ToLower(label)] = i, label
+			number[label] = i
 		}
+		r.noteSlips(labels)
 		return number, labels
 	}
 	distinct := slices.Compact(slices.Sorted(maps.Values(values)))
@@ -138,7 +138,7 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 		return nil, nil
 	}
 	low, high := distinct[0], distinct[len(distinct)-1]
-	signs := slices.Equal(distinct, []float64{-1, 1}) && r.tfd == nil
+	signs := slices.Equal(distinct, []float64{-1, 1}) && r.tfd == nil && names == nil
 	if signs || low < -1 || high > float64(max(largestClass, len(names)-1)) {
 		for label, v := range values {
 			number[label], _ = slices.BinarySearch(distinct, v)
@@ -161,6 +161,28 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 		classes = append(classes, strconv.Itoa(k))
 	}
 	return number, classes
+}
+
+// noteSlips points out labels that may be typing errors. They stay classes,
+// since "a" and "A", or "B" and "B+", can be meant.
+func (r *reader) noteSlips(labels []string) {
+	if others := filter(labels, func(label string) bool { return !looksNumeric(label) }); len(others) > 0 && 3*len(others) < len(labels) {
+		r.notef("Most labels are numbers, but not %s, so all were treated as text and numbered in order.", list(others))
+	}
+	seen := map[string]string{}
+	for _, label := range labels {
+		key := strings.Map(func(c rune) rune {
+			if unicode.IsLetter(c) || unicode.IsDigit(c) {
+				return unicode.ToLower(c)
+			}
+			return -1
+		}, norm.NFKC.String(label))
+		if other, ok := seen[key]; ok && len(key) > 1 {
+			r.notef("Labels such as %s and %s differ only in case or punctuation, and are separate classes.", quote(other), quote(label))
+			return
+		}
+		seen[key] = label
+	}
 }
 
 var digitRun = regexp.MustCompile(`\d+|\D+`)

@@ -120,7 +120,7 @@ func packedValues(cell string) []string {
 	if strings.HasPrefix(cell, "[") {
 		return strings.FieldsFunc(cell, func(c rune) bool { return strings.ContainsRune("[], \n", c) })
 	}
-	return strings.Fields(cell)
+	return strings.FieldsFunc(cell, func(c rune) bool { return c == ' ' || c == '\n' })
 }
 
 // countNumbers returns how many numbers a cell holds.

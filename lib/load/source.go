@@ -196,7 +196,7 @@ var foreign = []struct {
 	{regexp.MustCompile(`^\x{feff}?\s*<\?xml`), "an XML document; save the table as CSV"},
 	{regexp.MustCompile(`^\x{feff}?\s*(\{\s*"|\[\s*[\[{])`), "JSON; save the values as CSV or .npy"},
 	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer, not the data; run git lfs pull"},
-	{regexp.MustCompile(`^MATLAB 7\.3`), "a MAT file of version 7.3, which is HDF5; in MATLAB, save it again with -v7"},
+	{regexp.MustCompile(`^MATLAB 7\.`), "a MAT file of version 7.3, which is HDF5; in MATLAB, save it again with -v7"},
 	{regexp.MustCompile(`^# Created by Octave`), "Octave's text format; save it again with -v7"},
 	{regexp.MustCompile(`^.HDF\r\n`), "an HDF5 file; save its arrays with numpy.savez"},
 	{regexp.MustCompile(`^(PAR1|ARROW1)`), "a Parquet or Arrow file; save the table as CSV"},
@@ -239,6 +239,6 @@ func sniff(head []byte) (string, error) {
 	case isText(head):
 		return formatCSV, nil
 	}
-	return "", fmt.Errorf("unknown format, starting with the bytes % x; the known ones are IDX, CSV, TSV, .npy, .npz, MAT level 5, PNG, JPEG, BMP and PGM",
+	return "", fmt.Errorf("unknown format: it has bytes that text does not, and starts with % x; the known ones are IDX, CSV, TSV, .npy, .npz, MAT level 5, PNG, JPEG, BMP and PGM",
 		head[:min(len(head), 8)])
 }

@@ -37,6 +37,7 @@ func Claims() []Claim {
 		{"p2/claim/faces/unfolding", "On faces, midpoints and noisy neighbours are more likely at depth", "08"},
 		{"p2/claim/faces/deeper-classifies", "On faces, deeper features classify better", "08"},
 
+		{"extra/claim/score", "On MNIST, the gain from partitioning rises with the locality score", "09"},
 		{"extra/claim/likelihood", "The partitioned RBM is a better model by test log-likelihood", "10a"},
 		{"extra/claim/locality", "Local partitions beat random ones under the same schedule", "10a"},
 		{"extra/claim/schedule", "The schedule helps even with random partitions", "10a"},

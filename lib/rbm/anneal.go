@@ -79,7 +79,7 @@ func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error)
 	const work = 1 << 29 // weights visited in a step: short enough to heed an interrupt
 	return &Annealer{
 		path: p, cfg: cfg, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100),
-		logZ0: m.Units.logSum(slices.Clone(p.b0)) + Binary.logSum(slices.Clone(p.c0)) + m.logConstant(),
+		logZ0: m.Units.logSum(slices.Clone(p.b0)) + float64(m.W.Rows)*math.Ln2 + m.logConstant(),
 		logW:  make([]float32, cfg.Runs), gained: make([]float64, cfg.Runs),
 	}, nil
 }

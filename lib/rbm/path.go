@@ -9,43 +9,36 @@ import (
 
 // A path joins a base model with no weights, at β = 0, to an RBM, at β = 1. The model at β is the RBM with
 //
-//	weights β·W, visible biases b₀ + β·(b − b₀) and hidden biases c₀ + β·(c − c₀).
+//	weights β·W, hidden biases β·c and visible biases b₀ + β·(b − b₀).
 //
 // It holds a batch of chains, each at its own β. Annealing and tempering differ in how they move the βs.
 type path struct {
 	units    Units
 	up, down *kernel.Weights
-	b0, c0   []float32
-	db, dc   []float32 // b − b₀ and c − c₀
+	b0, c    []float32
+	db       []float32 // b − b₀
 	x, h     *kernel.Batch
 	beta     []float64 // of each chain
 	scratch  []float32
 }
 
-// newPath makes room for so many chains. Each unit of the base is on as often as it is for the data, which
-// keeps the path short; without data, the base has zero biases.
+// newPath makes room for so many chains. The visible units of the base have the means of the data, which
+// keeps the path short; without data, b₀ is 0. The hidden units are not fitted: on MNIST that lost modes.
 func (m *RBM) newPath(data *matrix.Matrix, chains int) *path {
 	w := kernel.Of(*m.W)
 	p := &path{
 		units: m.Units, up: kernel.Pack(w.T()), down: kernel.Pack(w),
-		b0: make([]float32, w.Cols), c0: make([]float32, w.Rows), db: kernel.NewBias(m.B), dc: kernel.NewBias(m.C),
+		b0: make([]float32, w.Cols), c: kernel.NewBias(m.C), db: kernel.NewBias(m.B),
 		x: kernel.NewBatch(chains, w.Cols), h: kernel.NewBatch(chains, w.Rows),
 		beta: make([]float64, chains), scratch: make([]float32, max(w.Rows, w.Cols)),
 	}
 	if data != nil {
-		const enough = 2000 // any base gives the right answer, so rough means will do
-		rows := upTo(min(enough, data.Rows))
-		for i := range rows {
-			rows[i] = i * data.Rows / len(rows)
-		}
-		data = data.Take(rows)
-		p.b0, p.c0 = m.standardized(data).ColumnMeans(), logits(m.Hidden(data).ColumnMeans())
+		p.b0 = m.standardized(data).ColumnMeans()
 		if m.Units == Binary {
 			p.b0 = logits(p.b0)
 		}
 	}
 	kernel.Axpy(p.db, -1, p.b0)
-	kernel.Axpy(p.dc, -1, p.c0)
 	return p
 }
 
@@ -58,8 +51,8 @@ func logits(means []float32) []float32 {
 	return means
 }
 
-// look puts c − c₀ + W·x in the rows of h, where logRatio and drawHidden expect it.
-func (p *path) look() { p.up.Forward(p.h, p.x, kernel.Unit{Bias: p.dc}) }
+// look puts c + W·x in the rows of h, where logRatio and drawHidden expect it.
+func (p *path) look() { p.up.Forward(p.h, p.x, kernel.Unit{Bias: p.c}) }
 
 // logRatio returns log p*(x) at β = to, minus the same at chain r's own β, with the hidden units summed out.
 func (p *path) logRatio(r int, to float64) float64 {
@@ -67,18 +60,18 @@ func (p *path) logRatio(r int, to float64) float64 {
 	return (to-from)*float64(kernel.Dot(p.x.Row(r), p.db)) + p.hiddenSum(r, to) - p.hiddenSum(r, from)
 }
 
-// hiddenSum returns Σⱼ log(1 + exp(input of unit j at β)) for chain r.
+// hiddenSum returns Σⱼ log(1 + exp(β·(cⱼ + Wⱼ·x))) for chain r.
 func (p *path) hiddenSum(r int, beta float64) float64 {
-	a := p.scratch[:len(p.c0)]
-	copy(a, p.c0)
-	kernel.Axpy(a, float32(beta), p.h.Row(r))
+	a := p.scratch[:p.h.Cols]
+	copy(a, p.h.Row(r))
+	kernel.Scale(a, float32(beta))
 	return sumSoftplus(a)
 }
 
 // drawHidden draws h given x, each chain at its β.
 func (p *path) drawHidden(key kernel.Key) {
 	for r, beta := range p.beta {
-		kernel.Axpby(p.h.Row(r), 1, p.c0, float32(beta))
+		kernel.Scale(p.h.Row(r), float32(beta))
 		kernel.Sigmoid(p.h.Row(r))
 	}
 	p.h.Draw(key)

@@ -14,7 +14,7 @@ type Ladder struct {
 	// Betas are the inverse temperatures, falling from 1 (the model) towards 0 (independent units).
 	// Nil means EvenBetas(10, 0).
 	Betas []float64
-	// Data, if not nil, holds examples whose means the independent units take.
+	// Data, if not nil, holds examples whose means the independent visible units take.
 	// That brings the two ends closer, so that fewer replicas span them.
 	Data *matrix.Matrix
 }

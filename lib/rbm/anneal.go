@@ -29,20 +29,21 @@ type AISConfig struct {
 
 // LogZ is an estimate of the logarithm of the partition function.
 //
-// The estimate of Z is unbiased, so that of log Z is too low on average, and a likelihood made from it too high.
-// The runs cannot tell of a mode that none of them found: check that more temperatures give the same Value.
+// Runs that miss a mode give too low a log Z, and so too high a likelihood, and their spread does not show it.
+// Check that more temperatures give the same Value.
 type LogZ struct {
 	Value     float64 // in nats
 	StdErr    float64 // sd(w)/(mean(w)·√Runs). It cannot pass 1, so it means little when Effective is near 1
 	Effective float64 // (Σw)²/Σw², the number of runs that carry the estimate
-	Runs      int
+	Runs      int     // those from the base model that gave Value
+	Other     float64 // what the runs from the other base model gave
 }
 
 // String gives the estimate with its error, and a warning when a few runs outweigh the rest.
 func (z LogZ) String() string {
 	text := fmt.Sprintf("%.2f ± %.2f nats (%.0f effective runs of %d", z.Value, z.StdErr, z.Effective, z.Runs)
 	if z.Effective < 10 {
-		text += ": too few to trust the error; use more temperatures"
+		text += ": too few to trust the error"
 	}
 	return text + ")"
 }
@@ -52,12 +53,21 @@ func (z LogZ) String() string {
 //
 //	w = Πₖ p*ₖ(x)/p*ₖ₋₁(x),  whose mean is Z/Z₀.
 //
+// Three quarters of the runs start from independent units with the means of the data. The rest start from zero
+// biases, and look for mass far from the data, where contrastive divergence often leaves some.
+//
 // Call Step for 0 … Steps()−1 and then Estimate, or let package experiment do so.
 type Annealer struct {
-	path   *path
-	cfg    AISConfig
+	fitted, plain *runs
+	temperatures  int
+	length        int // temperatures in a step
+}
+
+// runs are those of one base model.
+type runs struct {
+	*path
+	key    kernel.Key
 	logZ0  float64
-	length int       // temperatures in a step
 	logW   []float32 // of each run, over the finished steps
 	gained []float64 // the same within a step
 }
@@ -66,8 +76,8 @@ type Annealer struct {
 // It changes the error of the estimate and not what is estimated.
 func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error) {
 	cfg.Runs, cfg.Temperatures = cmp.Or(cfg.Runs, 100), cmp.Or(cfg.Temperatures, 10_000)
-	if cfg.Runs < 2 || cfg.Runs > 10_000 {
-		return nil, fmt.Errorf("cannot anneal with Runs: %d: use 2 to 10,000 runs, such as 100", cfg.Runs)
+	if cfg.Runs < 4 || cfg.Runs > 10_000 {
+		return nil, fmt.Errorf("cannot anneal with Runs: %d: use 4 to 10,000 runs, such as 100", cfg.Runs)
 	}
 	if cfg.Temperatures < 1 {
 		return nil, fmt.Errorf("cannot anneal with Temperatures: %d: use at least 1, such as 10,000", cfg.Temperatures)
@@ -75,60 +85,83 @@ func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error)
 	if _, err := m.accept(data); err != nil {
 		return nil, err
 	}
-	p := m.newPath(data, cfg.Runs)
 	const work = 1 << 29 // weights visited in a step: short enough to heed an interrupt
+	key, few := kernel.Key(cfg.Seed).At(annealDraws), max(2, cfg.Runs/4)
 	return &Annealer{
-		path: p, cfg: cfg, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100),
-		logZ0: m.Units.logSum(slices.Clone(p.b0)) + float64(m.W.Rows)*math.Ln2 + m.logConstant(),
-		logW:  make([]float32, cfg.Runs), gained: make([]float64, cfg.Runs),
+		fitted: m.newRuns(data, cfg.Runs-few, key.At(0)), plain: m.newRuns(nil, few, key.At(1)),
+		temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100),
 	}, nil
 }
 
+func (m *RBM) newRuns(data *matrix.Matrix, n int, key kernel.Key) *runs {
+	p := m.newPath(data, n)
+	logZ0 := m.Units.logSum(slices.Clone(p.b0)) + float64(m.W.Rows)*math.Ln2 + m.logConstant()
+	return &runs{path: p, key: key, logZ0: logZ0, logW: make([]float32, n), gained: make([]float64, n)}
+}
+
 // Steps returns the number of steps in the whole estimate.
-func (a *Annealer) Steps() int { return (a.cfg.Temperatures-1)/a.length + 1 }
+func (a *Annealer) Steps() int { return (a.temperatures-1)/a.length + 1 }
 
 // State returns the memory that a checkpoint must keep.
-func (a *Annealer) State() [][]float32 { return [][]float32{a.path.h.Data, a.logW} }
+func (a *Annealer) State() [][]float32 {
+	return [][]float32{a.fitted.h.Data, a.fitted.logW, a.plain.h.Data, a.plain.logW}
+}
 
 // Step takes every run through the temperatures of step s.
 func (a *Annealer) Step(s int) error {
-	p, total := a.path, float64(a.cfg.Temperatures)
+	from, to := s*a.length, min((s+1)*a.length, a.temperatures)
+	return cmp.Or(a.fitted.cool(from, to, a.temperatures), a.plain.cool(from, to, a.temperatures))
+}
+
+// cool takes the runs from β = from/total to β = to/total.
+func (p *runs) cool(from, to, total int) error {
 	p.h.Draw(0) // h is kept as zeros and ones, so this only reads it back. At β = 0 it has no effect on x.
-	clear(a.gained)
-	for k := s * a.length; k < min((s+1)*a.length, a.cfg.Temperatures); k++ {
-		key, next := kernel.Key(a.cfg.Seed).At(annealDraws).At(k), float64(k+1)/total
-		for r := range p.beta {
-			p.beta[r] = float64(k) / total
-		}
+	clear(p.gained)
+	for r := range p.beta {
+		p.beta[r] = float64(from) / float64(total)
+	}
+	for k := from; k < to; k++ {
+		key, next := p.key.At(k), float64(k+1)/float64(total)
 		p.visibleMeans()
 		p.drawVisible(key.At(0))
 		p.look()
 		for r := range p.beta {
-			a.gained[r] += p.logRatio(r, next)
+			p.gained[r] += p.logRatio(r, next)
 			p.beta[r] = next
 		}
 		p.drawHidden(key.At(1))
 	}
 	p.h.State(p.h.Mat)
-	for r, gain := range a.gained {
+	for r, gain := range p.gained {
 		if math.IsNaN(gain) || math.IsInf(gain, 0) {
 			return fmt.Errorf("a run's log weight is %g: the model's parameters are too large or not numbers; train it at a lower rate", gain)
 		}
-		a.logW[r] += float32(gain)
+		p.logW[r] += float32(gain)
 	}
 	return nil
 }
 
-// Estimate returns the result, once every step is done.
+// Estimate returns the result, once every step is done. It is that of the fitted base, unless the other is
+// more than two standard errors higher. An estimate can be far too low, but by Markov's inequality
+// it is n nats too high with a chance of at most e⁻ⁿ, so the higher one is the one to believe.
 func (a *Annealer) Estimate() LogZ {
-	top, w := float64(slices.Max(a.logW)), make([]float64, len(a.logW))
-	for r, logW := range a.logW {
+	z, other := a.fitted.estimate(), a.plain.estimate()
+	if other.Value-z.Value > 2*math.Hypot(z.StdErr, other.StdErr) {
+		z, other = other, z
+	}
+	z.Other = other.Value
+	return z
+}
+
+func (p *runs) estimate() LogZ {
+	top, w := float64(slices.Max(p.logW)), make([]float64, len(p.logW))
+	for r, logW := range p.logW {
 		w[r] = math.Exp(float64(logW) - top)
 	}
 	n := float64(len(w))
 	mean, sd := stat.MeanStdDev(w, nil)
 	return LogZ{
-		Value: a.logZ0 + top + math.Log(mean), StdErr: sd / mean / math.Sqrt(n),
+		Value: p.logZ0 + top + math.Log(mean), StdErr: sd / mean / math.Sqrt(n),
 		Effective: n * mean * n * mean / floats.Dot(w, w), Runs: len(w),
 	}
 }

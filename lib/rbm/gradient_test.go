@@ -1,0 +1,116 @@
+package rbm
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+func parameters(m *RBM) []*float32 {
+	var all []*float32
+	for _, values := range [][]float32{m.W.Data, m.B, m.C} {
+		for i := range values {
+			all = append(all, &values[i])
+		}
+	}
+	return all
+}
+
+// With a long chain, CD's update is the gradient of the log-likelihood. This fails if the chain restarts at each step.
+func TestLongChainsFollowTheExactGradient(t *testing.T) {
+	m := smallModel(5, 4, 3, 1.2)
+	patterns := []int{0b0011, 0b1100, 0b0111}
+	logLikelihood := func() (mean float64) {
+		p, _ := jointTable(m)
+		for _, x := range patterns {
+			mean += math.Log(total(p[x])) / 3
+		}
+		return mean
+	}
+	x := everyState(4).Take(slices.Repeat(patterns, 10000))
+	for _, chains := range []int{0, 25000} {
+		cfg := Config{Epochs: 1, Batch: x.Rows, Rate: 1, Steps: 40, Chains: chains}
+		after := parameters(finish(t, ok(NewLevelTrainer(m, x, Level{}, cfg)), 0))
+		for i, theta := range parameters(m) {
+			const step = 0.01
+			at := *theta
+			*theta = at + step
+			above := logLikelihood()
+			*theta = at - step
+			below := logLikelihood()
+			*theta = at
+			within(t, "update", *after[i]-at, (above-below)/(2*step), 0.012)
+		}
+	}
+}
+
+// The learner's own samples are put through the textbook's formulas, with each option on and off.
+func TestUpdatesFollowTheirFormulas(t *testing.T) {
+	const visible, hidden, rate = 21, 19, 0.1
+	for variant := range 16 {
+		cfg := Config{Steps: 1, Decay: 0.1, Centred: variant&1 != 0, Momentum: float64(variant&2) / 4, Chains: variant & 4}
+		x := greyData(6, visible)
+		if variant&8 != 0 {
+			x = binaryData(6, visible)
+		}
+		m := smallModel(6, visible, hidden, 0.3)
+		l := newLearner(cut(m, upTo(visible), 0, 1, x, variant&8 != 0, 3), cfg)
+		mu, lambda := make([]float32, visible), make([]float32, hidden)
+		velocity := make([]float64, len(parameters(m)))
+		for step, rows := range [][]int{{0, 1, 2}, {5, 3}} {
+			l.learn(rows, rate, kernel.Key(step))
+			x1 := matrix.New(l.x1.Rows, visible)
+			l.x1.State(kernel.Of(*x1))
+			if cfg.Centred {
+				mu, lambda = x.ColumnMeans(), l.centre.lambda
+			}
+			gradient := centredGradient(m, x.Take(rows), x1, mu, lambda)
+			next := paste(m, []*block{l.block})
+			before := parameters(m)
+			for i, got := range parameters(next) {
+				if i < visible*hidden {
+					gradient[i] -= cfg.Decay * float64(*before[i])
+				}
+				velocity[i] = cfg.Momentum*velocity[i] + rate*gradient[i]
+				within(t, "parameter", *got, float64(*before[i])+velocity[i], 2e-5)
+			}
+			m = next
+		}
+	}
+}
+
+// centredGradient returns the gradient of W, b and c in a row. With zero offsets it is the plain one.
+func centredGradient(m *RBM, data, model *matrix.Matrix, mu, lambda []float32) []float64 {
+	v, n := len(m.B), len(m.C)
+	w, b, c := make([]float64, n*v), make([]float64, v), make([]float64, n)
+	for sign, x := range map[float64]*matrix.Matrix{1: data, -1: model} {
+		h, weight := m.Hidden(x), sign/float64(x.Rows)
+		for r := range x.Rows {
+			for k := range w {
+				w[k] += weight * float64((h.At(r, k/v)-lambda[k/v])*(x.At(r, k%v)-mu[k%v]))
+			}
+			for i := range b {
+				b[i] += weight * float64(x.At(r, i))
+			}
+			for j := range c {
+				c[j] += weight * float64(h.At(r, j))
+			}
+		}
+	}
+	for k, g := range w {
+		b[k%v] -= g * float64(lambda[k/v])
+		c[k/v] -= g * float64(mu[k%v])
+	}
+	return slices.Concat(w, b, c)
+}
+
+func TestRateSchedules(t *testing.T) {
+	for schedule, want := range map[Schedule][3]float64{Constant: {1, 1, 1}, Linear: {1, 0.5, 0.25}, ConstantThenLinear: {1, 1, 0.5}} {
+		if got := [3]float64{schedule.factor(0), schedule.factor(0.5), schedule.factor(0.75)}; got != want {
+			t.Errorf("schedule %d gives %v, want %v", schedule, got, want)
+		}
+	}
+}

@@ -91,6 +91,9 @@ func TestFactorsAreIndependent(t *testing.T) {
 // Each factor must leave a mark that carries over to images not seen before:
 // ridge regression on the pixels reads it far better than chance.
 func TestFactorsCanBeReadFromThePixels(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits a regression on 600 images")
+	}
 	const train, test = 600, 300
 	set := draw(t, faces.Config{People: 30, Each: 30})
 	x := mat.DenseCopyOf(set.X.Gonum())

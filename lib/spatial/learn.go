@@ -30,7 +30,7 @@ type Ordering struct {
 const maxLearned = 8192
 
 // Learn orders the features of a set by recursive spectral bisection of their
-// squared correlations. It never looks at the set's shape, and needs no labels.
+// correlations. It never looks at the set's shape, and needs no labels.
 // The reporter may be nil.
 func Learn(ctx context.Context, set *dataset.Set, reporter progress.Reporter) (Ordering, error) {
 	if err := check(set); err != nil {
@@ -56,16 +56,18 @@ func Learn(ctx context.Context, set *dataset.Set, reporter progress.Reporter) (O
 	return o, nil
 }
 
-// affinity is the graph to cut: the edge between two features weighs their
-// squared correlation.
+// affinity is the graph to cut: the edge between two features with correlation
+// r weighs r⁴·sd(Xi)·sd(Xj). The high power keeps a few strong edges from being
+// drowned by a great many faint ones, and the deviations keep features that
+// hardly vary from steering the cut.
 func (c *covariance) affinity() *mat.Dense {
 	w := mat.NewDense(len(c.sd), len(c.sd), nil)
 	for i, row := range c.rows {
 		for j := i + 1; j < len(c.sd); j++ {
 			if product := c.sd[i] * c.sd[j]; product > 0 {
 				r := row[j-i] / product
-				w.Set(i, j, r*r)
-				w.Set(j, i, r*r)
+				w.Set(i, j, r*r*r*r*product)
+				w.Set(j, i, w.At(i, j))
 			}
 		}
 	}
@@ -141,7 +143,7 @@ func fiedler(ctx context.Context, w *mat.Dense, group []int) []float64 {
 	for a, i := range group {
 		row := walk.RawRowView(a)
 		for b, j := range group {
-			row[b] = w.At(i, j) + 1e-9 // keeps the graph in one piece
+			row[b] = w.At(i, j) + 1e-30 // keeps the graph in one piece
 		}
 		degree[a] = floats.Sum(row)
 		floats.Scale(1/degree[a], row)

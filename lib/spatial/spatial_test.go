@@ -95,6 +95,9 @@ func TestCurveEqualsThePairByPairDefinition(t *testing.T) {
 }
 
 func TestMNISTEqualsTheNumPyReference(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads all of MNIST")
+	}
 	reference, err := os.ReadFile("../../../shared/reference/mnist-spatial.csv")
 	if err != nil {
 		t.Skip("the reference curves are not beside this checkout:", err)

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/lib/progress"
+	"github.com/boltzlab/boltzlab/lib/spatial"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+func init() { commands = append(commands, newLocalityCommand) }
+
+func newLocalityCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "locality DATA",
+		Short: "Say whether a data set suits partitioned training",
+		Long: "Measure how the correlation between features falls with their distance, and say\n" +
+			"whether the data suits partitioned training. See docs/locality.md.\n\n" + dataHelp,
+		Example: "  boltzlab locality mnist --out curves.csv\n" +
+			"  boltzlab locality spectra.csv --shape signal",
+		Args: oneDataArgument,
+	}
+	var cfg spatial.Config
+	out := cmd.Flags().String("out", "", "write the variogram and the mean correlations to `FILE.csv`")
+	cmd.Flags().IntVar(&cfg.Permutations, "permutations", 0, "`number` of random layouts to compare with (default 39)")
+	cmd.Flags().IntVar(&cfg.MaxPairs, "max-pairs", 0, "sample the pairs of features if there are more than this `number` (default 10000000)")
+	cmd.Flags().Uint64Var(&cfg.Seed, "seed", 0, "`number` that fixes the random layouts and the sample")
+	flags := addDataFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := checkLocalityOut(*out, args[0]); err != nil {
+			return err
+		}
+		set, err := flags.train(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		report, err := spatial.Measure(cmd.Context(), set, cfg, progress.Terminal(cmd.ErrOrStderr()))
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), report)
+		if *out == "" {
+			return nil
+		}
+		if report.Verdict == spatial.NoLayout {
+			fmt.Fprintf(cmd.ErrOrStderr(), "note: %s was not written, since a table has no curves; if the rows have a layout, give --shape HxW or --shape signal\n", *out)
+			return nil
+		}
+		if err := store.WriteFile(*out, report.Curve.WriteCSV); err != nil {
+			return err
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), "Wrote", *out)
+		return nil
+	}
+	return cmd
+}
+
+func checkLocalityOut(out, data string) error {
+	if out == "" {
+		return nil
+	}
+	if !strings.EqualFold(filepath.Ext(out), ".csv") {
+		return fmt.Errorf("--out is %q; give a name that ends in .csv", out)
+	}
+	return cmp.Or(checkNotData(out, data), store.CheckWritable(out))
+}

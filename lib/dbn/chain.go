@@ -22,7 +22,7 @@ type ChainConfig struct {
 // RBM. For each frame it samples the state down through the layers below, and ends
 // with the mean E[x | h¹] instead of a sample, which would only add speckle.
 type Chain struct {
-	top    *rbm.Chain
+	top    topChain
 	steps  int
 	key    kernel.Key
 	frames int
@@ -32,6 +32,12 @@ type Chain struct {
 	state  *kernel.Batch // the top RBM's visible units
 	bottom *rbm.RBM
 	pixels *matrix.Matrix
+}
+
+// A topChain samples the top RBM. Next returns the means of its visible units, and X their states.
+type topChain interface {
+	Next() *matrix.Matrix
+	X() *matrix.Matrix
 }
 
 // A descent takes one layer's hidden units to its visible units.

@@ -158,7 +158,8 @@ func TestMidpointsAndNoiseScoreWhatTheySay(t *testing.T) {
 func TestDBNTrainsEachLayerOnTheOneBelow(t *testing.T) {
 	lab, entries := chainLab(t.Context(), t)
 	set := spots().Train
-	layer := rbm.Config{Hidden: 12, Epochs: 150, Rate: 0.3, Seed: 1}
+	set.X = matrix.Join(slices.Repeat([]*matrix.Matrix{set.X}, 8)...) // an RBM learns from pixels that agree
+	layer := rbm.Config{Hidden: 12, Epochs: 40, Rate: 0.3, Seed: 1}
 	m := sure(lab.DBN(set, layer, layer, layer))
 	var loss float64
 	for i, v := range m.Decode(m.Encode(set.X)).Data {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -14,26 +15,37 @@ import (
 // hidden probabilities of the one below. Layers are cached one by one, so a change to an
 // upper layer's settings does not retrain those below it.
 func (l *Lab) DBN(set *dataset.Set, layers ...rbm.Config) (*dbn.DBN, error) {
+	if empty(set) {
+		return nil, errors.New("there is no data to train the DBN on: this data set may lack the split that you asked for")
+	}
 	layers, err := dbn.WithDefaults(layers)
 	if err != nil {
 		return nil, err
 	}
-	first, err := l.RBM(set, layers[0])
+	sizes, work := []int{set.X.Cols}, make([]float64, len(layers))
+	for i, cfg := range layers {
+		sizes = append(sizes, cfg.Hidden)
+		work[i] = float64(sizes[i]*cfg.Hidden) * float64(cfg.Epochs) * float64(2+cfg.Steps)
+	}
+	whole := l.split("DBN "+dashed(sizes), work)
+	defer whole.end()
+	first, err := whole.part(0).RBM(set, layers[0])
 	if err != nil {
 		return nil, err
 	}
 	m := &dbn.DBN{Layers: []*rbm.RBM{first}}
 	for i := 1; i < len(layers); i++ {
-		title := fmt.Sprintf("DBN layer %d, %d×%d", i+1, layers[i-1].Hidden, layers[i].Hidden)
-		// The key holds the weights below, not their settings: they may have come from another machine.
-		layer, err := cached(l, title, []any{m, layers[i]}, func(key store.Key) (*rbm.RBM, error) {
-			return l.trainAbove(title, key, m, set, layers[i])
+		whole.advance(i-1, 1)
+		lab, title := whole.part(i), fmt.Sprintf("DBN %s, layer %d", dashed(sizes[:i+2]), i+1)
+		// The layers below stand for the data too: their Origin holds its hash.
+		layer, err := cached(lab, title, []any{m, layers[i]}, func(key store.Key) (*rbm.RBM, error) {
+			return lab.trainAbove(title, key, m, set, layers[i])
 		})
 		if err != nil {
 			return nil, err
 		}
 		layer.Origin = first.Origin
-		layer.Origin.Settings = store.NewOrigin(set.Head(0), layers[:i+1], 0).Settings
+		layer.Origin.Settings = store.NewOrigin(set.Head(0), struct{ Layers []rbm.Config }{layers[:i+1]}, 0).Settings
 		m.Layers = append(m.Layers, layer)
 	}
 	return m, nil

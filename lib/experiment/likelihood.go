@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -30,19 +32,15 @@ func (l *Lab) ExactLogZ(model *rbm.RBM) (float64, error) {
 
 var errNothingToScore = errors.New("there is no model or no data to score: this data set may lack the split that you asked for")
 
-func checkScored(model *rbm.RBM, set *dataset.Set) error {
-	if model == nil || set == nil || set.X == nil || set.Len() == 0 {
-		return errNothingToScore
-	}
-	return nil
-}
+// baseRows are enough to fit the base model of annealing, which needs only rough means.
+const baseRows = 2000
 
 // LogZ estimates the model's log Z by annealed importance sampling, from a base model fitted to train.
 func (l *Lab) LogZ(model *rbm.RBM, train *dataset.Set, cfg rbm.AISConfig) (rbm.LogZ, error) {
-	if err := checkScored(model, train); err != nil {
-		return rbm.LogZ{}, err
+	if model == nil || empty(train) {
+		return rbm.LogZ{}, errNothingToScore
 	}
-	title, data := fmt.Sprintf("Annealing RBM %d×%d", model.W.Cols, model.W.Rows), evenRows(train.X, 2000)
+	title, data := fmt.Sprintf("Annealing RBM %d×%d", model.W.Cols, model.W.Rows), evenRows(train.X, baseRows)
 	return cached(l, title, []any{model, data, cfg}, func(key store.Key) (rbm.LogZ, error) {
 		annealer, err := model.NewAnnealer(data, cfg)
 		if err != nil {
@@ -56,13 +54,7 @@ func (l *Lab) LogZ(model *rbm.RBM, train *dataset.Set, cfg rbm.AISConfig) (rbm.L
 }
 
 // evenRows returns at most n rows from all over x, which may be sorted by class.
-func evenRows(x *matrix.Matrix, n int) *matrix.Matrix {
-	rows := make([]int, min(n, x.Rows))
-	for i := range rows {
-		rows[i] = i * x.Rows / len(rows)
-	}
-	return x.Take(rows)
-}
+func evenRows(x *matrix.Matrix, n int) *matrix.Matrix { return x.Take(evenly(x.Rows, n)) }
 
 // A Likelihood is the mean of log p(x) over a set, in nats.
 type Likelihood struct {
@@ -74,50 +66,68 @@ type Likelihood struct {
 // LogLikelihood returns the mean log-likelihood of test, with log Z estimated as in LogZ.
 // For binary units, test must hold only zeros and ones.
 func (l *Lab) LogLikelihood(model *rbm.RBM, train, test *dataset.Set, cfg rbm.AISConfig) (Likelihood, error) {
-	unnormalised, err := l.scoreRows("Free energy", model, test, 2000, func(x *matrix.Matrix) ([]float64, error) {
-		return model.LogLikelihood(x, 0)
+	if model == nil {
+		return Likelihood{}, errNothingToScore
+	}
+	return l.LikelihoodBound(&dbn.DBN{Layers: []*rbm.RBM{model}}, train, test, cfg)
+}
+
+// LikelihoodBound is [Lab.LogLikelihood] for a DBN. Above depth 1 it gives the lower bound of [dbn.DBN.LowerBound].
+func (l *Lab) LikelihoodBound(model *dbn.DBN, train, test *dataset.Set, cfg rbm.AISConfig) (Likelihood, error) {
+	if model == nil || model.Depth() == 0 || empty(train) || empty(test) {
+		return Likelihood{}, errNothingToScore
+	}
+	if width := model.Layers[0].W.Cols; train.X.Cols != width {
+		return Likelihood{}, fmt.Errorf("the training examples have %d values, but the model takes %d: give the data it was trained on", train.X.Cols, width)
+	}
+	base := evenRows(train.X, baseRows)
+	return cached(l, "Log-likelihood", []any{model, base, test.X, cfg}, func(store.Key) (Likelihood, error) {
+		unnormalised, err := l.scoreRows("Free energy", test.X, 2000, func(x *matrix.Matrix, from int) ([]float64, error) {
+			return model.LowerBound(x, 0, uint64(kernel.Key(cfg.Seed).At(from)))
+		})
+		if err != nil {
+			return Likelihood{}, err
+		}
+		top := model.Depth() - 1
+		logZ, err := l.LogZ(model.Layers[top], &dataset.Set{X: model.Head(top).Encode(base)}, cfg)
+		if err != nil {
+			return Likelihood{}, err
+		}
+		mean, sd := stat.MeanStdDev(unnormalised, nil)
+		return Likelihood{mean - logZ.Value, math.Hypot(stat.StdErr(sd, float64(test.Len())), logZ.StdErr), logZ}, nil
 	})
-	if err != nil {
-		return Likelihood{}, err
-	}
-	logZ, err := l.LogZ(model, train, cfg)
-	if err != nil {
-		return Likelihood{}, err
-	}
-	mean, sd := stat.MeanStdDev(unnormalised, nil)
-	return Likelihood{mean - logZ.Value, math.Hypot(stat.StdErr(sd, float64(test.Len())), logZ.StdErr), logZ}, nil
 }
 
 // PseudoLikelihood returns the mean over set of Σᵢ log p(xᵢ | all other values of x), in nats.
 // It needs no Z, but a pass over the hidden units for every value: a thousand examples are usually enough.
 func (l *Lab) PseudoLikelihood(model *rbm.RBM, set *dataset.Set) (float64, error) {
-	scores, err := l.scoreRows("Pseudo-likelihood", model, set, 100, model.PseudoLikelihood)
-	if err != nil {
-		return 0, err
+	const title = "Pseudo-likelihood"
+	if model == nil || empty(set) {
+		return 0, errNothingToScore
 	}
-	return stat.Mean(scores, nil), nil
+	return cached(l, title, []any{model, set.X}, func(store.Key) (float64, error) {
+		scores, err := l.scoreRows(title, set.X, 100, func(x *matrix.Matrix, _ int) ([]float64, error) { return model.PseudoLikelihood(x) })
+		return stat.Mean(scores, nil), err
+	})
 }
 
-// scoreRows scores the rows of set a block at a time, so that an interrupt is heeded. The title names the score.
-func (l *Lab) scoreRows(title string, model *rbm.RBM, set *dataset.Set, block int, score func(*matrix.Matrix) ([]float64, error)) ([]float64, error) {
-	if err := checkScored(model, set); err != nil {
-		return nil, err
-	}
-	return cached(l, title, []any{model, set.X}, func(store.Key) ([]float64, error) {
-		n := set.Len()
-		defer l.progress.Progress(title, n, n)
-		scores := make([]float64, 0, n)
-		for from := 0; from < n; from += block {
-			l.progress.Progress(title, from, n)
-			if err := l.stopped(title); err != nil {
-				return nil, err
-			}
-			part, err := score(set.X.Slice(from, min(from+block, n)))
-			if err != nil {
-				return nil, fmt.Errorf("%s, counting from example %d: %w", title, from, err)
-			}
-			scores = append(scores, part...)
+// scoreRows scores x a block of rows at a time, so that an interrupt is heeded.
+func (l *Lab) scoreRows(title string, x *matrix.Matrix, block int, score func(rows *matrix.Matrix, from int) ([]float64, error)) ([]float64, error) {
+	defer l.progress.Progress(title, x.Rows, x.Rows)
+	scores := make([]float64, 0, x.Rows)
+	for from := 0; from < x.Rows; from += block {
+		l.progress.Progress(title, from, x.Rows)
+		if err := l.stopped(title); err != nil {
+			return nil, err
 		}
-		return scores, nil
-	})
+		part, err := score(x.Slice(from, min(from+block, x.Rows)), from)
+		if err != nil && from > 0 {
+			err = fmt.Errorf("counting from example %d: %w", from, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		scores = append(scores, part...)
+	}
+	return scores, nil
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -87,12 +88,13 @@ func (b *Batch) Differences(other *Batch) (count int) {
 
 // IsBinary reports whether x holds only zeros and ones.
 func IsBinary(x []float32) bool {
-	var other uint32
-	for _, v := range x {
-		u := math.Float32bits(v)
-		other |= u ^ (u>>29&1)*0x3f800000
+	const one, low = 0x3f800000, 1<<32 | 1
+	for b := Bytes(x); len(b) >= 8; b = b[8:] { // two at a time
+		if u := binary.NativeEndian.Uint64(b); u != (u>>29&low)*one {
+			return false
+		}
 	}
-	return other == 0
+	return len(x) == 0 || math.Float32bits(x[len(x)-1]) == 0 || x[len(x)-1] == 1
 }
 
 // BitRows holds binary data at one bit a value, so that a data set stays in the processor's cache.
@@ -122,6 +124,13 @@ func PackBits(x Mat, columns []int) *BitRows {
 // Take makes the batch binary, with the given rows of p as its state.
 func (b *Batch) Take(p *BitRows, rows []int) {
 	b.Rows, b.binary = len(rows), true
+	if p.words == 1 { // a loop this short lets the processor fetch all the rows at once
+		words := b.bits[:len(rows)]
+		for r, from := range rows {
+			words[r] = p.bits[from]
+		}
+		return
+	}
 	for r, from := range rows {
 		for w, word := range p.bits[from*p.words:][:p.words] {
 			b.bits[w*b.capacity+r] = word
@@ -131,31 +140,52 @@ func (b *Batch) Take(p *BitRows, rows []int) {
 
 // turnBits transposes a square of bits whose rows from the given one on are zero.
 func turnBits(m *[64]uint64, rows int) {
-	side := 64
-	if rows <= 32 { // two squares of 32 side by side are less than half the work
-		side = 32
-	} else {
-		swapBits(m, 64, 32, 0x00000000ffffffff)
-	}
-	swapBits(m, side, 16, 0x0000ffff0000ffff)
-	swapBits(m, side, 8, 0x00ff00ff00ff00ff)
-	swapBits(m, side, 4, 0x0f0f0f0f0f0f0f0f)
-	swapBits(m, side, 2, 0x3333333333333333)
-	swapBits(m, side, 1, 0x5555555555555555)
-	if side == 32 {
-		for i := range 32 {
-			m[i], m[i+32] = m[i]&(1<<32-1), m[i]>>32
+	low, high := (*[32]uint64)(m[:32]), (*[32]uint64)(m[32:])
+	if rows <= 32 { // less than half the work
+		turnHalves(low)
+		for i, word := range low {
+			low[i], high[i] = word&(1<<32-1), word>>32
 		}
+		return
+	}
+	for i := range low {
+		low[i], high[i] = swapBits(low[i], high[i], 32, 0x00000000ffffffff)
+	}
+	turnHalves(low)
+	turnHalves(high)
+}
+
+// turnHalves transposes the two 32×32 squares that lie side by side in m. Five rounds exchange
+// ever smaller off-diagonal quarters; they are grouped so that words stay in registers.
+func turnHalves(m *[32]uint64) {
+	const m16, m8, m4, m2, m1 = 0x0000ffff0000ffff, 0x00ff00ff00ff00ff, 0x0f0f0f0f0f0f0f0f, 0x3333333333333333, 0x5555555555555555
+	for i := range 8 {
+		a, c := swapBits(m[i], m[i+16], 16, m16)
+		b, d := swapBits(m[i+8], m[i+24], 16, m16)
+		m[i], m[i+8] = swapBits(a, b, 8, m8)
+		m[i+16], m[i+24] = swapBits(c, d, 8, m8)
+	}
+	for i := 0; i < 32; i += 8 {
+		w := (*[8]uint64)(m[i:])
+		a, e := swapBits(w[0], w[4], 4, m4)
+		b, f := swapBits(w[1], w[5], 4, m4)
+		c, g := swapBits(w[2], w[6], 4, m4)
+		d, h := swapBits(w[3], w[7], 4, m4)
+		a, c = swapBits(a, c, 2, m2)
+		b, d = swapBits(b, d, 2, m2)
+		e, g = swapBits(e, g, 2, m2)
+		f, h = swapBits(f, h, 2, m2)
+		w[0], w[1] = swapBits(a, b, 1, m1)
+		w[2], w[3] = swapBits(c, d, 1, m1)
+		w[4], w[5] = swapBits(e, f, 1, m1)
+		w[6], w[7] = swapBits(g, h, 1, m1)
 	}
 }
 
-// swapBits exchanges the off-diagonal quarters of every square of 2·half bits.
-func swapBits(m *[64]uint64, side, half int, low uint64) {
-	for i := 0; i < side; i = (i + half + 1) &^ half {
-		t := (m[i&63]>>half ^ m[(i+half)&63]) & low
-		m[i&63] ^= t << half
-		m[(i+half)&63] ^= t
-	}
+// swapBits exchanges the bits of b under the mask with those of a that lie shift places higher.
+func swapBits(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
+	t := (a>>shift ^ b) & mask
+	return a ^ t<<shift, b ^ t
 }
 
 // addRows adds to row r of dst those rows of src whose bits are set in words[r], over cols columns in whole chunks.

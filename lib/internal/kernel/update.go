@@ -1,6 +1,9 @@
 package kernel
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // A Term is Weight · Xᵀ·H, from the state of X and the values of H.
 type Term struct {
@@ -80,6 +83,8 @@ func (w *Weights) turnSquare(square *[64]uint64, word, first int) {
 	}
 }
 
+var onesThenZeros = [2 * chunk]float32{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
+
 type learn Weights
 
 func (l *learn) do(i int) {
@@ -116,11 +121,14 @@ func (w *Weights) scaleOutputs(p *panel) {
 				continue
 			}
 			blockwise(opScale, t.H.Rows, p.Stride, rest, p.Stride, t.H.Data[p.first:], t.H.Stride, t.Weight, 0)
-			for r := 0; r < t.H.Rows && p.Cols < p.Stride; r++ {
-				clear(rest[r*p.Stride:][p.Cols:p.Stride]) // the padding of W stays zero
+			if last := p.Stride - chunk; p.Cols < p.Stride { // the padding of W stays zero
+				blockwise(opMul, t.H.Rows, chunk, rest[last:], p.Stride, onesThenZeros[p.Stride-p.Cols:], 0, 0, 0)
 			}
 			if i < u.Biased {
-				blockwise(opAxpby, t.H.Rows, p.Stride, u.OutSums[p.first:p.first+p.Stride], 0, rest, p.Stride, 1, 1)
+				for r := 0; r < t.H.Rows; r += 64 {
+					all := [1]uint64{math.MaxUint64 >> max(64-(t.H.Rows-r), 0)}
+					addRows(u.OutSums[p.first:p.first+p.Stride], 0, rest[r*p.Stride:], p.Stride, all[:], p.Stride)
+				}
 			}
 			rest = rest[t.H.Rows*p.Stride:]
 		}

@@ -98,6 +98,12 @@ func (w *Weights) Forward(dst, x *Batch, unit Unit) {
 // Backward sets dst = unit(h·wᵀ).
 func (w *Weights) Backward(dst, h *Batch, unit Unit) {
 	w.begin(dst, h, unit, w.in, w.out)
+	if len(w.panels) == 1 { // no shares to add up
+		w.addBias(0, dst.Stride)
+		w.addBackward(&w.panels[0], func(j, _ int) ([]float32, int) { return dst.Data[j:], dst.Stride })
+		w.activate(0, dst.Stride)
+		return
+	}
 	divide((*backward)(w), len(w.panels))
 	divide((*gather)(w), ceilDiv(w.in, panelCols))
 }
@@ -153,20 +159,28 @@ func (f *forward) do(i int) {
 	w.activate(p.first, p.Stride)
 }
 
-// backward turns one small square of a panel at a time, which costs less than keeping a transpose current.
 type backward Weights
 
 func (b *backward) do(i int) {
 	w, p := (*Weights)(b), &b.panels[i]
-	rows, width := w.src.Rows, w.dst.Stride
-	grow(&p.partial, rows*width)
+	rows := w.src.Rows
+	grow(&p.partial, rows*w.dst.Stride)
+	w.addBackward(p, func(j, cols int) ([]float32, int) {
+		clear(p.partial[j*rows:][:rows*cols])
+		return p.partial[j*rows:], cols
+	})
+}
+
+// addBackward adds a panel's share of the product with wᵀ, for the columns from j on, to target(j).
+// It turns one small piece of the panel at a time, which costs less than keeping a transpose current.
+func (w *Weights) addBackward(p *panel, target func(j, cols int) (dst []float32, stride int)) {
 	grow(&p.scratch, 64*panelCols)
-	clear(p.partial[:rows*width])
-	for j := 0; j < width; j += panelCols {
-		cols := min(panelCols, width-j)
+	for j := 0; j < w.dst.Stride; j += panelCols {
+		cols := min(panelCols, w.dst.Stride-j)
+		dst, stride := target(j, cols)
 		for k := 0; k < p.Cols; k += 64 {
 			transpose(p.scratch, cols, p.Data[j*p.Stride+k:], p.Stride, cols, min(64, p.Stride-k))
-			w.addProduct(p.partial[j*rows:], cols, p.first+k, min(64, p.Cols-k), p.scratch, cols, cols)
+			w.addProduct(dst, stride, p.first+k, min(64, p.Cols-k), p.scratch, cols, cols)
 		}
 	}
 }

@@ -78,11 +78,7 @@ func (r *ChainRun) TopShare() float64 {
 //
 // A sampler of your own works too, but is run afresh at every call.
 func (l *Lab) Chains(sampler sampling.Sampler, data dataset.Splits, judge *Judge, cfg ChainConfig) (*ChainRun, error) {
-	runs, err := l.CompareChains([]sampling.Sampler{sampler}, data, judge, cfg)
-	if err != nil {
-		return nil, err
-	}
-	return runs[0], nil
+	return only(l.CompareChains([]sampling.Sampler{sampler}, data, judge, cfg))
 }
 
 // CompareChains is [Lab.Chains] for several samplers, side by side and from the same starting images.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -28,37 +29,54 @@ type VolumeConfig struct {
 // some training images and their k-th nearest neighbours. k = 0 pairs an image
 // with itself, which gives the plain reconstruction.
 func (l *Lab) Midpoints(r sampling.Representation, data dataset.Splits, ks []int, cfg VolumeConfig) (ParzenScores, error) {
-	rows, err := volumeRows(r, data, cfg)
+	return only(l.CompareMidpoints([]sampling.Representation{r}, data, ks, cfg))
+}
+
+// CompareMidpoints is [Lab.Midpoints] for several representations, on the same images.
+func (l *Lab) CompareMidpoints(all []sampling.Representation, data dataset.Splits, ks []int, cfg VolumeConfig) ([]ParzenScores, error) {
+	rows, err := volumeRows(all, data, cfg)
 	if err != nil {
 		return nil, err
 	}
 	if len(ks) == 0 || slices.Min(ks) < 0 {
 		return nil, fmt.Errorf("the ranks of neighbours are %v: give at least one, and none below 0", ks)
 	}
-	var space sampling.Representation = sampling.Pixels{}
-	if cfg.OwnSpace {
-		space = r
-	}
-	train := data.Train.X
-	var nearest [][]int
-	return l.scoreEach("midpoints", []any{r, ks, cfg}, data, len(ks), func(i int) (*matrix.Matrix, error) {
-		if nearest == nil {
-			if nearest, err = l.neighbours(space, train, rows, max(1, slices.Max(ks))); err != nil {
+	train, far := data.Train.X, max(1, slices.Max(ks))
+	inPixels := sync.OnceValues(func() ([][]int, error) { return sampling.Neighbours(train, rows, far) })
+	return l.curves("midpoints", all, data, []any{ks, cfg}, len(ks), func(r sampling.Representation) samplesAt {
+		neighbours := inPixels
+		if cfg.OwnSpace {
+			neighbours = sync.OnceValues(func() ([][]int, error) {
+				codes, err := l.encode(r, train)
+				if err != nil {
+					return nil, err
+				}
+				return sampling.Neighbours(codes, rows, far)
+			})
+		}
+		return func(point int) (*matrix.Matrix, error) {
+			nearest, err := neighbours()
+			if err != nil {
 				return nil, err
 			}
+			partners := slices.Clone(rows)
+			for i := 0; ks[point] > 0 && i < len(rows); i++ {
+				partners[i] = nearest[i][ks[point]-1]
+			}
+			return sampling.Midpoints(r, train.Take(rows), train.Take(partners))
 		}
-		partners := slices.Clone(rows)
-		for n := 0; ks[i] > 0 && n < len(rows); n++ {
-			partners[n] = nearest[n][ks[i]-1]
-		}
-		return sampling.Midpoints(r, train.Take(rows), train.Take(partners))
 	})
 }
 
 // Noise returns, for each standard deviation, the Parzen score of some training
 // images after isotropic Gaussian noise has been added in the representation.
 func (l *Lab) Noise(r sampling.Representation, data dataset.Splits, sigmas []float64, cfg VolumeConfig) (ParzenScores, error) {
-	rows, err := volumeRows(r, data, cfg)
+	return only(l.CompareNoise([]sampling.Representation{r}, data, sigmas, cfg))
+}
+
+// CompareNoise is [Lab.Noise] for several representations, on the same images.
+func (l *Lab) CompareNoise(all []sampling.Representation, data dataset.Splits, sigmas []float64, cfg VolumeConfig) ([]ParzenScores, error) {
+	rows, err := volumeRows(all, data, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -66,49 +84,60 @@ func (l *Lab) Noise(r sampling.Representation, data dataset.Splits, sigmas []flo
 		return nil, errors.New("there are no noise levels: give at least one standard deviation, such as 0.5")
 	}
 	x := data.Train.X.Take(rows)
-	return l.scoreEach("noise", []any{r, sigmas, cfg}, data, len(sigmas), func(i int) (*matrix.Matrix, error) {
-		sigma := sigmas[i]
+	return l.curves("noise", all, data, []any{sigmas, cfg}, len(sigmas), func(r sampling.Representation) samplesAt {
+		unit := 1.0
 		if cfg.Relative {
-			sigma *= sampling.Spread(r, x)
+			unit = sampling.Spread(r, x)
 		}
-		return sampling.Perturb(r, x, sigma, cfg.Seed)
+		return func(point int) (*matrix.Matrix, error) { return sampling.Perturb(r, x, unit*sigmas[point], cfg.Seed) }
 	})
 }
 
-// scoreEach returns the Parzen scores of n sets of samples, cached as one result.
-func (l *Lab) scoreEach(title string, settings []any, data dataset.Splits, n int, samples func(i int) (*matrix.Matrix, error)) (ParzenScores, error) {
-	key := append(settings, data.Train.X, data.Valid.Head(tuningImages).X, data.Test.X)
-	scores, err := cached(l, title, key, func(store.Key) (ParzenScores, error) {
-		scores := make(ParzenScores, n)
-		defer l.progress.Progress(title, n, n)
-		for i := range scores {
-			l.progress.Progress(title, i, n)
-			x, err := samples(i)
-			if err != nil {
-				return nil, err
-			}
-			if scores[i], err = l.parzen(x, data); err != nil {
-				return nil, err
-			}
-		}
-		return scores, nil
-	})
-	l.warnAtEdge(scores)
-	return scores, err
-}
+// samplesAt makes the samples for one point of a curve.
+type samplesAt func(point int) (*matrix.Matrix, error)
 
-// neighbours is cached on its own, since every depth shares the search in pixels.
-func (l *Lab) neighbours(space sampling.Representation, x *matrix.Matrix, rows []int, k int) ([][]int, error) {
-	return cached(l, "nearest neighbours", []any{space, x, rows, k}, func(store.Key) ([][]int, error) {
-		if _, raw := space.(sampling.Pixels); raw {
-			return sampling.Neighbours(x, rows, k)
-		}
-		h, err := l.encode(space, x)
+// curves returns the Parzen scores of each representation at so many points, and caches each curve.
+func (l *Lab) curves(title string, all []sampling.Representation, data dataset.Splits, settings []any, points int,
+	prepare func(sampling.Representation) samplesAt,
+) ([]ParzenScores, error) {
+	setting := store.NewKey(settings, data.Train.X, data.Valid.Head(tuningImages).X, data.Test.X)
+	defer l.progress.Progress(title, len(all), len(all))
+	curves := make([]ParzenScores, len(all))
+	for i, r := range all {
+		l.progress.Progress(title, i, len(all))
+		var err error
+		curves[i], err = cached(l, title, []any{r, setting}, func(store.Key) (ParzenScores, error) {
+			return l.curve(prepare(r), points, data)
+		})
 		if err != nil {
 			return nil, err
 		}
-		return sampling.Neighbours(h, rows, k)
-	})
+		l.warnAtEdge(curves[i])
+	}
+	return curves, nil
+}
+
+func (l *Lab) curve(samples samplesAt, points int, data dataset.Splits) (ParzenScores, error) {
+	scores := make(ParzenScores, points)
+	for point := range scores {
+		x, err := samples(point)
+		if err != nil {
+			return nil, err
+		}
+		if scores[point], err = l.parzen(x, data); err != nil {
+			return nil, err
+		}
+	}
+	return scores, nil
+}
+
+// only returns the one result of a call that takes a list.
+func only[T any](results []T, err error) (T, error) {
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return results[0], nil
 }
 
 // encode is r.Encode(x) in blocks, so that it heeds an interrupt and never holds the layers between.
@@ -129,9 +158,9 @@ func (l *Lab) encode(r sampling.Representation, x *matrix.Matrix) (*matrix.Matri
 }
 
 // volumeRows checks the arguments and picks the training images.
-func volumeRows(r sampling.Representation, data dataset.Splits, cfg VolumeConfig) ([]int, error) {
+func volumeRows(all []sampling.Representation, data dataset.Splits, cfg VolumeConfig) ([]int, error) {
 	switch {
-	case r == nil:
+	case slices.Contains(all, nil):
 		return nil, errors.New("there is no representation: give a model, or sampling.Pixels{} for depth 0")
 	case empty(data.Train):
 		return nil, errors.New("the data have no training images to start from: set Train")

@@ -46,8 +46,11 @@ func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progres
 	if err := check(set); err != nil {
 		return nil, err
 	}
-	if cfg.Permutations < 0 || cfg.MaxPairs < 0 {
-		return nil, fmt.Errorf("spatial: Permutations is %d and MaxPairs is %d; use positive numbers, or 0 for the defaults", cfg.Permutations, cfg.MaxPairs)
+	if cfg.Permutations < 0 || cfg.Permutations > 10_000 {
+		return nil, fmt.Errorf("spatial: Permutations is %d; use 1 to 10,000, or 0 for the default", cfg.Permutations)
+	}
+	if cfg.MaxPairs < 0 {
+		return nil, fmt.Errorf("spatial: MaxPairs is %d; use a positive number, or 0 for the default", cfg.MaxPairs)
 	}
 	r := &Report{Shape: set.Shape, Examples: set.Len(), Verdict: NoLayout}
 	n := set.X.Cols

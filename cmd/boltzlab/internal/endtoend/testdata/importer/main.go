@@ -17,8 +17,8 @@ func main() {
 	cfg := rbm.Config{Hidden: 64, Epochs: 2}
 
 	lab := must(experiment.Open(context.Background(), experiment.Options{}))
-	before := must(rbm.New(train.X, cfg)).ReconstructionError(test.X, 1)
-	after := must(lab.RBM(train, cfg)).ReconstructionError(test.X, 1)
+	before := must(must(rbm.New(train.X, cfg)).ReconstructionError(test.X, 1))
+	after := must(must(lab.RBM(train, cfg)).ReconstructionError(test.X, 1))
 	fmt.Println("training halved the error:", after < before/2)
 }
 

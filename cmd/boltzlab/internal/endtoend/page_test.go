@@ -57,12 +57,13 @@ func open(t *testing.T, browser *rod.Browser, lab *url.URL, notebook string) pag
 	p := page{tab.MustSetViewport(1280, 900, 1, false).Timeout(2 * patience), t}
 	t.Cleanup(func() {
 		if t.Failed() {
-			shown, err := tab.Timeout(10 * time.Second).Eval(`() => document.body.innerText`)
+			shown, err := tab.Timeout(10 * time.Second).Eval(withSelector(`$(".jp-OutputArea, .jp-InputPrompt").map(e => e.textContent).join(" ")`))
 			t.Logf("the page showed: %v (%v)", shown, err)
 		}
 	})
 	p.MustNavigate(fmt.Sprintf("http://%s/lab/tree/%s?reset&%s", lab.Host, notebook, lab.RawQuery))
-	p.until("the kernel is ready", `document.querySelector('#jp-main-statusbar')?.innerText.includes('Go (gonb) | Idle')`)
+	// GoNB's state may stay unknown until it has run a cell.
+	p.until("the kernel is ready", `/Go \(gonb\) \| (Idle|Unknown)/.test(document.querySelector('#jp-main-statusbar')?.innerText)`)
 	return p
 }
 

@@ -54,9 +54,13 @@ func (b *Bench) writeKernel(completion bool) (Kernel, error) {
 	env["PATH"] = strings.Join(append(path, "${PATH}"), ":")
 	env["BOLTZLAB_GO"] = b.Go.program()
 	env["BOLTZLAB_MODULES"] = strings.Join(modules(b.Library.goMod), "\n")
+	argv := []string{
+		b.gonb().path(), "-kernel", "{connection_file}", "-go_work", b.Library.Dir, "-raw_error",
+		"-logtostderr=false", "-stderrthreshold=FATAL", "-log_file", os.DevNull, // its log repeats what cells show
+	}
 	var err error
 	k.spec, err = json.MarshalIndent(map[string]any{
-		"argv":           []string{b.gonb().path(), "-kernel", "{connection_file}", "-go_work", b.Library.Dir, "-raw_error", "-logtostderr=false", "-log_file", os.DevNull},
+		"argv":           argv,
 		"display_name":   "Go (gonb)",
 		"language":       "go",
 		"interrupt_mode": "message",

@@ -43,8 +43,12 @@ func FreePort(ctx context.Context, ip string, port int) (int, error) {
 	return 0, fmt.Errorf("%w; choose another --port or --ip, or leave them out", err)
 }
 
-// defaults are JupyterLab settings that its own menus can override. They keep it off the network.
-const defaults = `{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false}}`
+// defaults are JupyterLab settings that its own menus can override. They keep it off the network,
+// and draw a whole notebook at once, so that pictures do not make the page jump as it scrolls.
+const defaults = `{
+ "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false},
+ "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"}
+}`
 
 // Serve runs JupyterLab until ctx ends or the user shuts it down.
 func (k Kernel) Serve(ctx context.Context, s Server) error {

@@ -28,6 +28,9 @@ const (
 	Constant           Schedule = iota
 	Linear                      // down to zero at the end
 	ConstantThenLinear          // constant for half the run, then down to zero
+	// Constant for half the run, then down by equal factors to a thousandth. Use it for a PCD model that you will
+	// sample from: the weights of its modes swing until the rate is tiny, and a line spends no time there.
+	ConstantThenGeometric
 )
 
 // factor returns the share of the rate that is used when the given share of the run is done.
@@ -37,6 +40,8 @@ func (s Schedule) factor(done float64) float64 {
 		return 1 - done
 	case ConstantThenLinear:
 		return min(1, 2*(1-done))
+	case ConstantThenGeometric:
+		return math.Pow(0.001, max(0, 2*done-1))
 	default:
 		return 1
 	}
@@ -85,7 +90,7 @@ func (c Config) WithDefaults() (Config, error) {
 	need(c.Chains >= 0 && c.Chains <= most/10, "Chains", c.Chains, "0 for CD, or up to 100,000 chains for PCD, such as 100")
 	need(c.Momentum >= 0 && c.Momentum < 1, "Momentum", c.Momentum, "a number from 0 to below 1, such as 0.9")
 	need(c.Decay >= 0 && !(c.Decay*c.Rate >= 1), "Decay", c.Decay, "a number from 0 to below 1/Rate, such as 0.0001")
-	need(c.Schedule >= Constant && c.Schedule <= ConstantThenLinear, "Schedule", c.Schedule, "Constant, Linear or ConstantThenLinear")
+	need(c.Schedule >= Constant && c.Schedule <= ConstantThenGeometric, "Schedule", c.Schedule, "one of the package's constants, such as Linear")
 	need(c.Units == Binary || c.Units == Gaussian, "Units", c.Units, "Binary or Gaussian")
 	return c, err
 }

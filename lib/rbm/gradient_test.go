@@ -108,6 +108,9 @@ func centredGradient(m *RBM, data, model *matrix.Matrix, mu, lambda []float32) [
 }
 
 func TestRateSchedules(t *testing.T) {
+	for done, want := range map[float64]float64{0.25: 1, 0.5: 1, 5.0 / 6: 0.01, 1: 0.001} {
+		within(t, "geometric factor", ConstantThenGeometric.factor(done), want, 1e-9)
+	}
 	for schedule, want := range map[Schedule][3]float64{Constant: {1, 1, 1}, Linear: {1, 0.5, 0.25}, ConstantThenLinear: {1, 1, 0.5}} {
 		if got := [3]float64{schedule.factor(0), schedule.factor(0.5), schedule.factor(0.75)}; got != want {
 			t.Errorf("schedule %d gives %v, want %v", schedule, got, want)

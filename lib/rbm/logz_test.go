@@ -144,7 +144,9 @@ func TestAISErrorMatchesTheSpreadOfItsEstimates(t *testing.T) {
 
 func TestAISResumesExactly(t *testing.T) {
 	for _, m := range []*RBM{normalModel(7, 70, 2), scaledGaussian()} {
-		start := func() *Annealer { return sure(m.NewAnnealer(bitTable(m.W.Cols), AISConfig{Runs: 5, Temperatures: 250})) }
+		start := func() *Annealer {
+			return sure(m.NewAnnealer(bitTable(m.W.Cols), AISConfig{Runs: 5, Temperatures: 250}))
+		}
 		broken, resumed := start(), start()
 		if err := broken.Step(0); err != nil {
 			t.Fatal(err)

@@ -48,7 +48,7 @@ func newLocalityCommand() *cobra.Command {
 			return nil
 		}
 		if report.Verdict == spatial.NoLayout {
-			fmt.Fprintf(cmd.ErrOrStderr(), "note: %s was not written, since a table has no curves; if the rows have a layout, give --shape HxW or --shape signal\n", *out)
+			fmt.Fprintf(cmd.OutOrStdout(), "%s was not written, since a table has no curves; if the rows have a layout, give --shape HxW or --shape signal\n", *out)
 			return nil
 		}
 		if err := store.WriteFile(*out, report.Curve.WriteCSV); err != nil {

@@ -43,6 +43,9 @@ const minExamples = 3
 // A table with no layout is not an error: its report has the verdict NoLayout
 // and no curves. The reporter may be nil.
 func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progress.Reporter) (*Report, error) {
+	if set != nil && set.X != nil && set.Shape == (dataset.Shape{}) {
+		return &Report{Examples: set.Len(), Verdict: NoLayout}, nil
+	}
 	if err := check(set); err != nil {
 		return nil, err
 	}
@@ -52,11 +55,8 @@ func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progres
 	if cfg.MaxPairs < 0 {
 		return nil, fmt.Errorf("spatial: MaxPairs is %d; use a positive number, or 0 for the default", cfg.MaxPairs)
 	}
-	r := &Report{Shape: set.Shape, Examples: set.Len(), Verdict: NoLayout}
+	r := &Report{Shape: set.Shape, Examples: set.Len()}
 	n := set.X.Cols
-	if set.Shape == (dataset.Shape{}) {
-		return r, nil
-	}
 	if set.Shape.Height < 1 || set.Shape.Height*set.Shape.Width != n {
 		return nil, fmt.Errorf("spatial: the shape is %d×%d, but the data has %d features; correct the shape", set.Shape.Height, set.Shape.Width, n)
 	}

@@ -164,6 +164,7 @@ func TestVerdicts(t *testing.T) {
 		"all alike":   {field(400, 5, 5, 1, 1), spatial.PoorMatch},
 		"permuted":    {smooth.Permute(dataset.Permutation(144, 3)), spatial.PoorMatch},
 		"table":       {&table, spatial.NoLayout},
+		"one column":  {&dataset.Set{X: matrix.New(5, 1)}, spatial.NoLayout},
 	} {
 		if r := measure(t, c.set, spatial.Config{}); r.Verdict != c.want || !strings.Contains(r.String(), string(c.want)) {
 			t.Errorf("%s: got %q, want %q", name, r, c.want)

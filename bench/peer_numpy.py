@@ -11,7 +11,7 @@ def rbm(batch: int) -> Result:
     b, c = np.zeros(784, np.float32), np.zeros(500, np.float32)
     x, h = np.empty((2 * batch, 784), np.float32), np.empty((2 * batch, 500), np.float32)
     x0, x1, h0, h1 = x[:batch], x[batch:], h[:batch], h[batch:]
-    signs = np.repeat(np.array([0.05 / batch, -0.05 / batch], np.float32), batch)
+    signs = np.repeat(np.array([0.06 / batch, -0.06 / batch], np.float32), batch)
 
     def epoch() -> None:
         for rows in rng.permutation(len(data)).reshape(-1, batch):

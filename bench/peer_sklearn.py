@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 def rbm(batch: int) -> Result:
     """BernoulliRBM offers PCD-1 only. That is the same work as CD-1, and reconstructs less well."""
     data = binary("train")
-    m = BernoulliRBM(n_components=500, learning_rate=0.05, batch_size=batch, n_iter=1, random_state=0)
+    m = BernoulliRBM(n_components=500, learning_rate=0.06, batch_size=batch, n_iter=1, random_state=0)
     return seconds(lambda: m.fit(data)), reconstruction_error(m.components_, m.intercept_visible_, m.intercept_hidden_)
 
 

@@ -16,7 +16,7 @@ def rbm(batch: int) -> Result:
     w, b, c = 0.01 * torch.randn(784, 500), torch.zeros(784), torch.zeros(500)
     x, h = torch.empty(2 * batch, 784), torch.empty(2 * batch, 500)
     x0, x1, h0, h1 = x[:batch], x[batch:], h[:batch], h[batch:]
-    signs = torch.tensor([0.05 / batch, -0.05 / batch]).repeat_interleave(batch)
+    signs = torch.tensor([0.06 / batch, -0.06 / batch]).repeat_interleave(batch)
 
     @torch.inference_mode()
     def epoch() -> None:

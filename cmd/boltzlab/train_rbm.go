@@ -17,7 +17,7 @@ func init() { trainCommands = append(trainCommands, newTrainRBMCommand) }
 func newTrainRBMCommand() *cobra.Command {
 	cmd, t := newTraining("rbm", "Train a restricted Boltzmann machine, whole or in partitions",
 		"Train a restricted Boltzmann machine by CD-1. The defaults reproduce Table I of\n"+
-			"paper 1: 500 hidden units, 15 epochs, batch 10, rate 0.05, binarised at 30.\n"+
+			"paper 1: 500 hidden units, 15 epochs, batch 10, rate 0.06, binarised at 30.\n"+
 			"Gaussian units take the grey levels as they are, at rate 0.002.")
 	partitioned := cmd.Flags().Bool("partitioned", false, "train in 28, 20, 15, 10, 5, 2 and 1 partitions, at about the cost of one RBM")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

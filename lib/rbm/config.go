@@ -53,7 +53,7 @@ type Config struct {
 	Hidden int     // hidden units [500]
 	Epochs int     // passes over the data [15]
 	Batch  int     // examples in one update [10]
-	Rate   float64 // α, on the mean gradient of a batch [0.05, or 0.002 for Gaussian units]
+	Rate   float64 // α, on the mean gradient of a batch [0.06, or 0.002 for Gaussian units]
 	Steps  int     // Gibbs steps in one update, the k of CD-k [1]
 	Chains int     // above 0, PCD: so many chains persist from update to update [CD: they start at the batch]
 
@@ -74,7 +74,7 @@ func (c Config) WithDefaults() (Config, error) {
 	if c.Units == Gaussian {
 		c.Rate = cmp.Or(c.Rate, 0.002)
 	}
-	c.Rate = cmp.Or(c.Rate, 0.05)
+	c.Rate = cmp.Or(c.Rate, 0.06)
 	var err error
 	need := func(ok bool, name string, value any, remedy string) {
 		if !ok {
@@ -85,7 +85,7 @@ func (c Config) WithDefaults() (Config, error) {
 	need(c.Hidden > 0 && c.Hidden <= most/10, "Hidden", c.Hidden, "1 to 100,000 units, such as 500")
 	need(c.Epochs > 0 && c.Epochs <= most, "Epochs", c.Epochs, "1 to 1,000,000, such as 15")
 	need(c.Batch > 0, "Batch", c.Batch, "at least 1 example, such as 10")
-	need(c.Rate > 0 && c.Rate <= math.MaxFloat32, "Rate", c.Rate, "a positive number, such as 0.05")
+	need(c.Rate > 0 && c.Rate <= math.MaxFloat32, "Rate", c.Rate, "a positive number, such as 0.06")
 	need(c.Steps > 0, "Steps", c.Steps, "at least 1 Gibbs step")
 	need(c.Chains >= 0 && c.Chains <= most/10, "Chains", c.Chains, "0 for CD, or up to 100,000 chains for PCD, such as 100")
 	need(c.Momentum >= 0 && c.Momentum < 1, "Momentum", c.Momentum, "a number from 0 to below 1, such as 0.9")

@@ -104,7 +104,7 @@ func (t *Trainer) Step(s int) error {
 	const limit = 100
 	if largest := slices.Max(t.largest); !(largest <= limit) {
 		return fmt.Errorf("training diverged in epoch %d: a weight reached %.3g at Rate %g; try Rate %.2g",
-			t.epoch+1, largest, t.cfg.Rate, min(t.cfg.Rate/10, 0.05))
+			t.epoch+1, largest, t.cfg.Rate, min(t.cfg.Rate/10, 0.06))
 	}
 	if t.to == t.batches {
 		t.curve[t.epoch] = float32(percent(t.errors))

@@ -179,7 +179,7 @@ func TestErrorsNameTheValueAndARemedy(t *testing.T) {
 		{matrix.New(0, 4), Config{}, Level{}, "empty"},
 		{x, Config{}, Level{Samples: 201}, "201 samples, but the data has 200"},
 		{x, Config{Hidden: 3}, Level{Partition: ok(partition.Runs(24, 4))}, "4 blocks, but there are only 3 hidden"},
-		{x, Config{Rate: 500}, Level{}, "at Rate 500; try Rate 0.05"},
+		{x, Config{Rate: 500}, Level{}, "at Rate 500; try Rate 0.06"},
 		{x, Config{Units: Gaussian, Rate: 0.5}, Level{}, "diverged"},
 	} {
 		var trainer *Trainer

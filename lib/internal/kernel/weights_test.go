@@ -60,46 +60,51 @@ func TestUpdateAgainstItsFormula(t *testing.T) {
 	everySet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, size := range layerSizes {
 			for variant := range 8 {
-				in, out := size[1], size[2]
-				m, _ := randomMat(t, rng, in, out, false)
-				velocity, _ := randomMat(t, rng, in, out, false)
-				u := Update{Decay: 0.25, InSums: NewBias(make([]float32, in)), OutSums: NewBias(make([]float32, out)), Biased: 2}
-				if variant&4 != 0 {
-					u.Momentum, u.Velocity = 0.5, Pack(velocity)
-				}
-				var xs, hs [3]Mat
-				for i, weight := range []float32{0.3, -0.2, 0.1} {
-					term := Term{Weight: weight}
-					term.X, xs[i] = randomBatch(rng, size[0]+i, in, variant&3>>i&1 != 0)
-					term.H, hs[i] = randomBatch(rng, size[0]+i, out, false)
-					u.Terms = append(u.Terms, term)
-				}
-				w := Pack(m)
-				w.Update(u)
-				got, check := randomMat(t, rng, out, in, false)
-				w.UnpackT(got)
-				check()
-				sum := func(terms int, value func(term, row int) float64) (s float64) {
-					for i := range terms {
-						for r := range xs[i].Rows {
-							s += float64(u.Terms[i].Weight) * value(i, r)
-						}
-					}
-					return s
-				}
-				for j := range out {
-					near(t, "OutSums", u.OutSums[j], sum(2, func(i, r int) float64 { return hs[i].get(r, j) }), 1e-4)
-				}
-				for k := range in {
-					near(t, "InSums", u.InSums[k], sum(2, func(i, r int) float64 { return xs[i].get(r, k) }), 1e-4)
-					for j := k % 3; j < out; j += 3 {
-						gradient := sum(3, func(i, r int) float64 { return xs[i].get(r, k) * hs[i].get(r, j) })
-						near(t, "weight", got.Row(j)[k], 0.75*m.get(k, j)+float64(u.Momentum)*velocity.get(k, j)+gradient, 1e-4)
-					}
-				}
+				checkUpdate(t, rng, size, variant)
 			}
 		}
 	})
+}
+
+// The bits of variant say which of two terms are binary, and whether there is momentum.
+func checkUpdate(t *testing.T, rng *rand.Rand, size [3]int, variant int) {
+	in, out := size[1], size[2]
+	m, _ := randomMat(t, rng, in, out, false)
+	velocity, _ := randomMat(t, rng, in, out, false)
+	u := Update{Decay: 0.25, InSums: NewBias(make([]float32, in)), OutSums: NewBias(make([]float32, out)), Biased: 2}
+	if variant&4 != 0 {
+		u.Momentum, u.Velocity = 0.5, Pack(velocity)
+	}
+	var xs, hs [3]Mat
+	for i, weight := range []float32{0.3, -0.2, 0.1} {
+		term := Term{Weight: weight}
+		term.X, xs[i] = randomBatch(rng, size[0]+i, in, variant&3>>i&1 != 0)
+		term.H, hs[i] = randomBatch(rng, size[0]+i, out, false)
+		u.Terms = append(u.Terms, term)
+	}
+	w := Pack(m)
+	w.Update(u)
+	got, check := randomMat(t, rng, out, in, false)
+	w.UnpackT(got)
+	check()
+	sum := func(terms int, value func(term, row int) float64) (s float64) {
+		for i := range terms {
+			for r := range xs[i].Rows {
+				s += float64(u.Terms[i].Weight) * value(i, r)
+			}
+		}
+		return s
+	}
+	for j := range out {
+		near(t, "OutSums", u.OutSums[j], sum(2, func(i, r int) float64 { return hs[i].get(r, j) }), 1e-4)
+	}
+	for k := range in {
+		near(t, "InSums", u.InSums[k], sum(2, func(i, r int) float64 { return xs[i].get(r, k) }), 1e-4)
+		for j := k % 3; j < out; j += 3 {
+			gradient := sum(3, func(i, r int) float64 { return xs[i].get(r, k) * hs[i].get(r, j) })
+			near(t, "weight", got.Row(j)[k], 0.75*m.get(k, j)+float64(u.Momentum)*velocity.get(k, j)+gradient, 1e-4)
+		}
+	}
 }
 
 func TestPackedBitsComeBack(t *testing.T) {

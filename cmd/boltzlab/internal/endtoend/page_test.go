@@ -15,6 +15,7 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/launcher"
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // patience only ends a test that hangs. No test measures time.
@@ -59,6 +60,10 @@ func open(t *testing.T, browser *rod.Browser, lab *url.URL, notebook string) pag
 		if t.Failed() {
 			shown, err := tab.Timeout(10 * time.Second).Eval(withSelector(`$(".jp-OutputArea, .jp-InputPrompt").map(e => e.textContent).join(" ")`))
 			t.Logf("the page showed: %v (%v)", shown, err)
+		}
+		// Closing the tab in the usual way would wait at the question about unsaved changes.
+		if _, err := (proto.TargetCloseTarget{TargetID: tab.TargetID}).Call(browser); err != nil {
+			t.Error(err)
 		}
 	})
 	p.MustNavigate(fmt.Sprintf("http://%s/lab/tree/%s?reset&%s", lab.Host, notebook, lab.RawQuery))

@@ -36,7 +36,6 @@ func TestScreenshots(t *testing.T) {
 				t.Errorf("not rendered: %s", broken)
 			}
 			p.choose("Kernel", "Shut Down Kernel")
-			p.MustClose()
 		})
 	}
 }

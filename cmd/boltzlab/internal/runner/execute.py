@@ -77,6 +77,7 @@ def is_blank(output: NotebookNode) -> bool:
 def to_html(notebook: NotebookNode, title: str) -> str:
     """Render a page whose links to other notebooks lead to their pages."""
     page, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": title}})
+    page = page.replace("</head>", "<style>.highlight pre { white-space: pre-wrap; tab-size: 4 }</style></head>", 1)
     return re.sub(r'(href="[^":]*)\.ipynb([#"])', r"\1.html\2", page)
 
 

@@ -43,17 +43,22 @@ func FreePort(ctx context.Context, ip string, port int) (int, error) {
 	return 0, fmt.Errorf("%w; choose another --port or --ip, or leave them out", err)
 }
 
-// defaults are JupyterLab settings that its own menus can override. They keep it off the network,
-// and draw a whole notebook at once, so that pictures do not make the page jump as it scrolls.
-const defaults = `{
+// defaults are JupyterLab's settings, by file. They keep it off the network, wrap long lines of
+// code, and draw a whole notebook at once, so that pictures do not make the page jump as it scrolls.
+var defaults = map[string]string{
+	"page_config.json": `{"buildAvailable": false, "buildCheck": false}`,
+	"default_setting_overrides.json": `{
  "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false},
- "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"}
-}`
+ "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none", "codeCellConfig": {"lineWrap": true}}
+}`,
+}
 
 // Serve runs JupyterLab until ctx ends or the user shuts it down.
 func (k Kernel) Serve(ctx context.Context, s Server) error {
-	if err := update(filepath.Join(k.configDir(), "labconfig", "default_setting_overrides.json"), []byte(defaults)); err != nil {
-		return err
+	for name, text := range defaults {
+		if err := update(filepath.Join(k.configDir(), "labconfig", name), []byte(text)); err != nil {
+			return err
+		}
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

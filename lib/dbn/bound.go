@@ -8,7 +8,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/rbm"
 )
 
-// LowerBound estimates a lower bound on log p(x) for each row of x, in nats (Hinton, Osindero and Teh 2006):
+// LowerBound estimates a lower bound on log p(x) for each row of x, in nats (Hinton and others 2006):
 //
 //	log p(x) ≥ E[log p(x, h¹, …, hᵈ⁻¹) − log q(h¹, …, hᵈ⁻¹ | x)],
 //

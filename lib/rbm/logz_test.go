@@ -109,7 +109,7 @@ func TestAISMatchesExactOnTrainedModels(t *testing.T) {
 	digits := sure(dataset.MNIST()).Test.Head(3000).Binarize(30).X
 	for _, cfg := range []Config{
 		{Hidden: 12, Epochs: 5, MeanBias: true},
-		{Hidden: 12, Epochs: 5}, // nearly all its mass is far from the data: the fitted base alone is 18 nats short
+		{Hidden: 12, Epochs: 5, Rate: 0.05}, // nearly all its mass is far from the data: the fitted base alone is 18 nats short
 		{Hidden: 8, Epochs: 2, Units: Gaussian},
 	} {
 		trainer := sure(NewTrainer(digits, cfg))

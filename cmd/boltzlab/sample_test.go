@@ -42,7 +42,7 @@ func stackShell(t *testing.T) (*matrix.Matrix, func(line string) (code int, stde
 
 func TestTrainStacksAndSampleThem(t *testing.T) {
 	_, shell := stackShell(t)
-	for _, kind := range []string{"dbn", "dbn --units gaussian", "cae"} {
+	for _, kind := range []string{"dbn", "dbn --units gaussian", "dbn --partitioned", "cae"} {
 		for _, line := range []string{
 			"train " + kind + " bars.npy --out m.safetensors --hidden 7,6,5 --epochs 2 --hold-out 4",
 			"sample m.safetensors --data bars.npy --out strip.png --count 30",

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ func newTrainDBNCommand() *cobra.Command {
 		"Train a deep belief network, one RBM at a time: 1024 and 1024 hidden units, or 512\nand 1024 over Gaussian units."+stackHelp)
 	holdOut := addHoldOutFlag(cmd)
 	steps := cmd.Flags().Int("steps", 0, "Gibbs steps in one update; fewer train faster, but give chains that mix worse")
+	partitioned := cmd.Flags().Bool("partitioned", false, "train the first layer in partitions, as train rbm does")
 	decay := cmd.Flags().Float64("decay", 0, "weight decay")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var layers []rbm.Config
@@ -45,10 +47,10 @@ func newTrainDBNCommand() *cobra.Command {
 				return nil, nil, err
 			}
 			set, err = holdOut(args[0], data)
-			return set, layers, err
+			return set, []any{layers, *partitioned}, err
 		}
 		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, set *dataset.Set) (*store.Model, error) {
-			model, err := lab.DBN(set, layers...)
+			model, err := trainDBN(lab, set, layers, *partitioned)
 			if err != nil {
 				return nil, err
 			}
@@ -58,12 +60,32 @@ func newTrainDBNCommand() *cobra.Command {
 	return cmd
 }
 
+func trainDBN(lab *experiment.Lab, set *dataset.Set, layers []rbm.Config, partitioned bool) (*dbn.DBN, error) {
+	if !partitioned {
+		return lab.DBN(set, layers...)
+	}
+	levels, err := rbm.Levels(set.Len(), set.X.Cols, layers[0].Hidden)
+	if err != nil {
+		return nil, err
+	}
+	stages, err := lab.Partitioned(set, layers[0], levels)
+	if err != nil {
+		return nil, err
+	}
+	return lab.DBNAbove(stages[len(stages)-1].Model, set, layers[1:]...)
+}
+
 func newTrainCAECommand() *cobra.Command {
 	cmd, t := newTraining("cae", "Train a stack of contractive auto-encoders",
 		"Train contractive auto-encoders, one layer at a time: 1000 and 1000 hidden units."+stackHelp)
 	holdOut := addHoldOutFlag(cmd)
 	contraction := cmd.Flags().Float64("contraction", 0, "weight of the contractive penalty, for every layer")
+	partitioned := cmd.Flags().Bool("partitioned", false, "")
+	cmd.Flags().Lookup("partitioned").Hidden = true // known only so that it gets a better answer than "unknown flag"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *partitioned {
+			return errors.New("--partitioned is a way to train RBMs, and a CAE has none: leave it out, or use `train rbm` or `train dbn`")
+		}
 		layers := resize(cae.PaperConfig(t.seed), t.hidden, func(l *cae.Config, units int) { l.Hidden = units })
 		prepare := func(data *load.Data) (*dataset.Set, any, error) {
 			for i := range layers {

@@ -8,15 +8,20 @@ import (
 )
 
 // PaperConfig returns the two layers of "Better Mixing via Deep Representations"
-// for MNIST, 784-1024-1024. The paper gives only their sizes. The rest was chosen
-// on validation data, so that single chains mix: see docs/paper2.md.
+// for MNIST, 784-1024-1024. The paper gives only their sizes; the rest was chosen
+// on validation data (see docs/paper2.md). The first layer trains long, for sharp
+// features, and the second briefly, with more decay, so that its chain mixes.
+//
+// The schedule matters most. While the rate is high, probability sloshes between
+// the classes faster than the persistent chains can follow, and only a long
+// stretch at a tiny rate leaves every class its share.
 func PaperConfig(seed uint64) []rbm.Config {
 	first := rbm.Config{
-		Hidden: 1024, Epochs: 12, Batch: 100, Rate: 0.05, Schedule: rbm.ConstantThenLinear,
-		Chains: 100, Steps: 1, Decay: 1e-4, SampleInputs: true, MeanBias: true, Seed: seed,
+		Hidden: 1024, Epochs: 60, Batch: 100, Rate: 0.1, Schedule: rbm.ConstantThenGeometric,
+		Chains: 100, Steps: 1, Decay: 5e-5, SampleInputs: true, MeanBias: true, Seed: seed,
 	}
 	second := first
-	second.Epochs = 8
+	second.Epochs, second.Rate, second.Steps, second.Decay = 10, 0.05, 3, 4e-4
 	return []rbm.Config{first, second}
 }
 

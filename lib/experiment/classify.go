@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/classify"
@@ -84,7 +85,7 @@ func (l *Lab) ScoreSVM(data dataset.Splits, costs []float64, encoders ...classif
 	}
 	return cached(l, "SVM's test error", []any{data, costs, encoders}, func(key store.Key) (Score, error) {
 		// The features can take most of a gigabyte: release them before the next SVM makes its own.
-		defer runtime.GC()
+		defer debug.FreeOSMemory()
 		return l.searchSVM(key, data, costs, encoders)
 	})
 }
@@ -124,6 +125,9 @@ func (l *Lab) features(x *matrix.Matrix, encoders []classify.Encoder) (*matrix.M
 	for from := 0; from < x.Rows; from += rows {
 		if err := l.stopped("SVM"); err != nil {
 			return nil, err
+		}
+		if from%(10*rows) == 0 {
+			runtime.GC() // or the parts' garbage grows as large as everything that is kept
 		}
 		copy(all.Data[from*all.Cols:], classify.Features(x.Slice(from, min(from+rows, x.Rows)), encoders...).Data)
 	}

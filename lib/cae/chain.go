@@ -23,7 +23,7 @@ func DefaultNoise(depth int) float64 {
 	if depth <= 1 {
 		return 1
 	}
-	return 4
+	return 3.4
 }
 
 // Chain is a batch of Markov chains, one a row. A step is

@@ -24,7 +24,7 @@ type Config struct {
 func PaperConfig(seed uint64) []Config {
 	return []Config{
 		{Hidden: 1000, Epochs: 12, Batch: 100, Rate: 0.003, Contraction: 0.5, Seed: seed},
-		{Hidden: 1000, Epochs: 8, Batch: 100, Rate: 0.003, Contraction: 3, Seed: seed},
+		{Hidden: 1000, Epochs: 12, Batch: 100, Rate: 0.001, Contraction: 2, Seed: seed},
 	}
 }
 

@@ -141,9 +141,11 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 	if err != nil {
 		return err
 	}
+	low, high := data.Low, data.High
 	debug.FreeOSMemory()   // the other splits, and the file's bytes
 	debug.SetGCPercent(20) // the heap is mostly the data, which is no reason to let garbage pile up
 	if !math.IsNaN(t.threshold) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "note: values above %g of 255 are on and the others off; --binarize changes that\n", t.threshold)
 		set.BinarizeInPlace(t.threshold)
 	}
 	dir, err := store.CacheDir()
@@ -160,6 +162,7 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 		if err != nil {
 			return err
 		}
+		model.Low, model.High = low, high
 		if !math.IsNaN(t.threshold) {
 			model.Binarized, model.Threshold = true, t.threshold
 		}

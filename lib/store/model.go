@@ -37,6 +37,8 @@ type Origin struct {
 	Shape     dataset.Shape
 	Binarized bool    // whether the data was binarised before training,
 	Threshold float64 // and at which grey level
+	// The values in the data's file that were read as 0 and 1, for each feature; nil if not known.
+	Low, High []float32
 }
 
 // NewOrigin describes a model trained on set. It panics on settings that JSON cannot hold, such as NaN.
@@ -74,6 +76,9 @@ func (m *Model) check() error {
 func (m *Model) checkInput(n int) error {
 	if h, w := m.Shape.Height, m.Shape.Width; (h != 0 || w != 0) && (h < 1 || n%h != 0 || n/h != w) {
 		return fmt.Errorf("the shape %d×%d does not fit %d visible units", h, w, n)
+	}
+	if (m.Low != nil || m.High != nil) && (len(m.Low) != n || len(m.High) != n) {
+		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(m.Low), len(m.High))
 	}
 	if m.Mean == nil && m.Scale == nil {
 		return nil

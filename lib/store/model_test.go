@@ -22,7 +22,7 @@ func version1() *Model {
 			{matrix.FromRows([][]float32{{7, 8}}), []float32{0.4, 0.5}, []float32{-3}, nil},
 		},
 		Mean: []float32{0.25, 0.5, 0.75}, Scale: []float32{0.1, 1, 10},
-		Origin: Origin{`{"Rate":0.05}`, 42, "abc", dataset.Shape{Height: 1, Width: 3}, true, 30},
+		Origin: Origin{`{"Rate":0.05}`, 42, "abc", dataset.Shape{Height: 1, Width: 3}, true, 30, []float32{0, -1, 0}, []float32{255, 1, 9}},
 	}
 }
 

@@ -47,6 +47,10 @@ func (m *Model) write(w io.Writer) (err error) {
 		putJSON("input_mean", m.Mean)
 		putJSON("input_scale", m.Scale)
 	}
+	if m.Low != nil {
+		putJSON("data_low", m.Low)
+		putJSON("data_high", m.High)
+	}
 	if m.Binarized {
 		putJSON("binarize", m.Threshold)
 	}
@@ -99,6 +103,8 @@ func ReadModel(file []byte) (*Model, error) {
 	r.json("seed", &m.Seed)
 	r.json("input_mean", &m.Mean)
 	r.json("input_scale", &m.Scale)
+	r.json("data_low", &m.Low)
+	r.json("data_high", &m.High)
 	m.Binarized = r.json("binarize", &m.Threshold)
 	for i := 0; 3*i < r.tensors.Len() && r.err == nil; i++ {
 		l := Layer{

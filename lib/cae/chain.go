@@ -18,12 +18,13 @@ type ChainConfig struct {
 }
 
 // DefaultNoise is the noise that suits the layers of [PaperConfig] on MNIST at the
-// given depth. Other data and other settings need their own.
+// given depth: the least of those tried at which no digit took over 35% of the
+// frames. Other data and other settings need their own.
 func DefaultNoise(depth int) float64 {
 	if depth <= 1 {
-		return 1
+		return 0.85
 	}
-	return 3.4
+	return 3.5
 }
 
 // Chain is a batch of Markov chains, one a row. A step is

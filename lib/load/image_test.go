@@ -142,6 +142,11 @@ func TestFolders(t *testing.T) {
 	}
 }
 
+func TestHomeFolder(t *testing.T) {
+	t.Setenv("HOME", files{"a.png": dot(51)}.save(t))
+	wantValues(t, open(t, "~/a.png", Options{}).Train.X.Data, .2)
+}
+
 func TestLinkBackToTheFolderIsNotFollowed(t *testing.T) {
 	dir := files{"a.png": dot(1)}.save(t)
 	if err := os.Symlink(dir, filepath.Join(dir, "loop")); err != nil {

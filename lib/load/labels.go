@@ -1,11 +1,9 @@
 package load
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -183,17 +181,4 @@ func (r *reader) noteSlips(labels []string) {
 		}
 		seen[key] = label
 	}
-}
-
-var digitRun = regexp.MustCompile(`\d+|\D+`)
-
-// compareNaturally orders text with its numbers by value: "2.png" before "10.png".
-func compareNaturally(a, b string) int {
-	return cmp.Or(slices.CompareFunc(digitRun.FindAllString(a, -1), digitRun.FindAllString(b, -1), func(x, y string) int {
-		if !isDigit(x[0]) || !isDigit(y[0]) {
-			return strings.Compare(x, y)
-		}
-		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
-		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
-	}), strings.Compare(a, b))
 }

@@ -13,7 +13,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -46,7 +48,7 @@ func Open(nameOrPath string, opts Options) (*Data, error) {
 	if nameOrPath == "mnist" || nameOrPath == "faces" {
 		return r.builtIn(nameOrPath)
 	}
-	parts, err := r.readPath(nameOrPath)
+	parts, err := r.readPath(expandHome(nameOrPath))
 	if err != nil {
 		return nil, err
 	}
@@ -103,12 +105,24 @@ func (r *reader) close() {
 	}
 }
 
+// expandHome does for "~/" what a shell would, since a notebook has none.
+func expandHome(path string) string {
+	rest, ok := strings.CutPrefix(path, "~/")
+	if home, err := os.UserHomeDir(); ok && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
+
 func (r *reader) readPath(path string) ([]*part, error) {
 	info, err := os.Stat(path)
 	switch {
 	case path == "":
 		return nil, errors.New("no data named: give mnist, faces or the path of a file or folder")
 	case errors.Is(err, fs.ErrNotExist):
+		if full, err := filepath.Abs(path); err == nil && full != path {
+			path += " (that is, " + full + ")" // a notebook's working folder is easy to mistake
+		}
 		return nil, fmt.Errorf("%s: %w; give mnist, faces or the path of a file or folder", path, fs.ErrNotExist)
 	case err != nil:
 		return nil, err

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -72,4 +73,31 @@ var emnistPattern = regexp.MustCompile(`(?i)^emnist[-_](balanced|byclass|bymerge
 // is distributed. Nothing in its content shows that the images are transposed.
 func isEMNIST(src *source) bool {
 	return oneOf(src.format, formatIDX, formatCSV, formatMAT) && emnistPattern.MatchString(filepath.Base(src.path))
+}
+
+// compareNaturally orders text with its numbers by value: "2.png" before "10.png".
+func compareNaturally(a, b string) int {
+	x, y := a, b
+	for x != "" && y != "" {
+		if !isDigit(x[0]) || !isDigit(y[0]) {
+			if x[0] != y[0] {
+				return cmp.Compare(x[0], y[0])
+			}
+			x, y = x[1:], y[1:]
+			continue
+		}
+		var m, n string
+		m, x = cutNumber(x)
+		n, y = cutNumber(y)
+		if order := cmp.Or(cmp.Compare(len(m), len(n)), strings.Compare(m, n)); order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(a, b))
+}
+
+// cutNumber splits off the leading digits, without their leading zeros.
+func cutNumber(text string) (digits, rest string) {
+	rest = strings.TrimLeft(text, "0123456789")
+	return strings.TrimLeft(text[:len(text)-len(rest)], "0"), rest
 }

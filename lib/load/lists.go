@@ -1,0 +1,44 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
+}
+
+// prefer is filter, unless that would leave nothing.
+func prefer[T any](all []T, keep func(T) bool) []T {
+	if kept := filter(all, keep); len(kept) > 0 {
+		return kept
+	}
+	return all
+}
+
+// list writes the first few items for a message.
+func list[T any](items []T) string {
+	const most = 8
+	var texts []string
+	for _, item := range items[:min(len(items), most)] {
+		if text, ok := any(item).(string); ok {
+			texts = append(texts, quote(text))
+		} else {
+			texts = append(texts, fmt.Sprint(item))
+		}
+	}
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), len(items)-most)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// quote makes text from a file safe and short enough for a message.
+func quote(text string) string {
+	if runes := []rune(text); len(runes) > 60 {
+		text = string(runes[:60]) + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -132,7 +132,7 @@ func TestLabelsBesideImages(t *testing.T) {
 		"train-images-idx3-ubyte.gz": {"train-images-idx3-ubyte.gz": gzipped(idxImages), "train-labels-idx1-ubyte": idxLabels,
 			"train-labels-idx1-ubyte.gz": gzipped(idxLabels), "t10k-images-idx3-ubyte": idxImages, "t10k-labels-idx1-ubyte": wrong},
 		"emnist-digits-train-images-idx3-ubyte": {"emnist-digits-train-images-idx3-ubyte": turned, "emnist-digits-train-labels-idx1-ubyte": idxLabels},
-		"X_train.npy":                           {"X_train.npy": npyImages, "y_train.npy": npyLabels, "y_test.npy": npyImages, "README": "12 digits"},
+		"X_train.npy":                           {"X_train.npy": npyImages, "y_train.npy": npyLabels, "y_test.npy": npyImages, "labels_train.txt": "zero", "README": "12 digits"},
 	} {
 		dir := folder.save(t)
 		wantImages(t, open(t, filepath.Join(dir, images), Options{}).Train, digits)

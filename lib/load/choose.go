@@ -87,7 +87,12 @@ func (r *reader) labelFilesBeside(path string) []*array {
 	}
 	var arrays []*array
 	for _, name := range withoutPackedCopies(names) {
-		arrays = append(arrays, r.fileArray(filepath.Join(dir, name)))
+		path := filepath.Join(dir, name)
+		if oneOf(identify(path, nil).format, formatIDX, formatNPY) {
+			arrays = append(arrays, r.fileArray(path))
+		} else if r.Label == "" {
+			r.notef("%s lies beside the data but was not read: labels for an array must be an IDX or .npy file.", quote(name))
+		}
 	}
 	return arrays
 }

@@ -31,51 +31,38 @@ func (rec record) isComment() bool {
 		marked && rec.numeric == 0 && !isMissing(lead) && !strings.HasSuffix(lead, "!")
 }
 
+// A typicalRow gives the counts that most rows of values have.
+type typicalRow struct{ width, filled, numeric int }
+
+// resembles reports whether rec is a row of values. A damaged one counts, so
+// that it is reported and not skipped.
+func (t typicalRow) resembles(rec record) bool {
+	whole := len(rec.cells) == t.width && 2*rec.filled > t.filled && 2*rec.numeric >= t.numeric
+	return rec.numeric > 0 && (whole || 2*rec.numeric > rec.filled && rec.numeric > 1) && !rec.isComment()
+}
+
 // findHeader divides the records into titles, the header and rows of values.
 func (r *reader) findHeader(s *survey, records []record) error {
 	numeric := filter(records, func(rec record) bool { return rec.numeric > 0 })
-	width := usual(numeric, func(rec record) int { return len(rec.cells) })
-	filled := usual(numeric, func(rec record) int { return rec.filled })
-	numbers := usual(numeric, func(rec record) int { return rec.numeric })
-	// A damaged row still counts as values, to be reported and not skipped.
-	start := slices.IndexFunc(records, func(rec record) bool {
-		whole := len(rec.cells) == width && 2*rec.filled > filled && 2*rec.numeric >= numbers
-		return rec.numeric > 0 && (whole || 2*rec.numeric > rec.filled && rec.numeric > 1) && !rec.isComment()
-	})
-	if start < 0 {
-		return errors.New("no row at its top holds mostly numbers; if the table starts further down give --skip, and if the separator is unusual give --separator")
+	typical := typicalRow{
+		width:   usual(numeric, func(rec record) int { return len(rec.cells) }),
+		filled:  usual(numeric, func(rec record) int { return rec.filled }),
+		numeric: usual(numeric, func(rec record) int { return rec.numeric }),
 	}
-	at := -1
-	for i, rec := range records[:start] {
-		if isHeader(rec, width, filled) && (at < 0 || !slices.ContainsFunc(records[at].cells, isLabelColumn) || slices.ContainsFunc(rec.cells, isLabelColumn)) {
-			at = i
-		}
-	}
-	switch {
-	case r.Header == "no" && at >= 0:
-		start, at = at, -1
-	case at < 0 && r.Header != "no":
-		named, err := r.isNumericHeader(records[start], records[start+1:])
-		if err != nil {
-			return err
-		}
-		if named {
-			at, start = start, start+1
-		}
+	header, start, err := r.locate(records, typical)
+	if err != nil {
+		return err
 	}
 	titles := records[:start]
-	if at >= 0 {
-		s.header = headerNames(records[at], width)
-		if len(s.header) == width-1 && hasRowNames(records[start:], width) {
+	if header >= 0 {
+		s.header = headerNames(records[header], typical.width)
+		if len(s.header) == typical.width-1 && hasRowNames(records[start:], typical.width) {
 			s.header = slices.Insert(s.header, 0, "")
 		}
-		// Under the header only comments and rows of words, such as units, are passed over.
-		if i := slices.IndexFunc(records[at+1:start], func(rec record) bool {
-			return !rec.isComment() && (rec.numeric > 0 || rec.filled == 1 || slices.ContainsFunc(rec.cells, func(c string) bool { return c != "" && isMissing(c) }))
-		}); i >= 0 {
-			start = at + 1 + i
+		if i := slices.IndexFunc(records[header+1:start], isDamagedRow); i >= 0 {
+			start = header + 1 + i
 		}
-		titles = slices.Delete(slices.Clone(records[:start]), at, at+1)
+		titles = slices.Delete(slices.Clone(records[:start]), header, header+1)
 	}
 	if len(titles) > 0 {
 		r.notef("%d line(s) above the values were skipped as titles, starting with %s on line %d.", len(titles), quote(firstFilled(titles[0].cells)), titles[0].line)
@@ -83,8 +70,41 @@ func (r *reader) findHeader(s *survey, records []record) error {
 	if s.rows = records[start:]; len(s.rows) == 0 {
 		return errors.New("it has a header but no rows of values")
 	}
-	s.setWidth(width)
+	s.setWidth(typical.width)
 	return nil
+}
+
+// locate returns the positions of the header, or -1, and of the first row of values.
+func (r *reader) locate(records []record, typical typicalRow) (header, start int, err error) {
+	if start = slices.IndexFunc(records, typical.resembles); start < 0 {
+		return 0, 0, errors.New("no row at its top holds mostly numbers; if the table starts further down give --skip, and if the separator is unusual give --separator")
+	}
+	// Of several rows of names the last counts, unless another names the labels.
+	headers := filter(sequence(start), func(i int) bool { return isHeader(records[i], typical.width, typical.filled) })
+	headers = prefer(headers, func(i int) bool { return slices.ContainsFunc(records[i].cells, isLabelColumn) })
+	switch {
+	case len(headers) > 0 && r.Header == "no":
+		return -1, headers[0], nil
+	case len(headers) > 0:
+		return headers[len(headers)-1], start, nil
+	case r.Header == "no":
+		return -1, start, nil
+	}
+	if named, err := r.isNumericHeader(records[start], records[start+1:]); named || err != nil {
+		return start, start + 1, err
+	}
+	// Decimal commas in a comma-separated file make the rows up to twice as wide as the header.
+	if above := records[max(start-1, 0)]; above.line+1 == records[start].line && above.numeric == 0 && above.filled > 1 && 2*above.filled >= typical.filled && !above.isComment() {
+		return 0, 0, fmt.Errorf("line %d has %d names but the rows have %d cells; if numbers have decimal commas, save the file with semicolons, and if the line is a title, give --skip %[1]d",
+			above.line, above.filled, typical.width)
+	}
+	return -1, start, nil
+}
+
+// isDamagedRow tells a row of values from what may stand under a header: a
+// comment, or a row of words such as units.
+func isDamagedRow(rec record) bool {
+	return !rec.isComment() && (rec.numeric > 0 || rec.filled == 1 || slices.ContainsFunc(rec.cells, func(c string) bool { return c != "" && isMissing(c) }))
 }
 
 // setWidth leaves out the columns at the right that are empty and have no name.
@@ -171,9 +191,9 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 		counts && (n >= 8 || rec.cells[0] == "" && rest[0].cells[0] != ""), fromZero && fractions && n >= 3:
 		r.notef("Line %d was taken for the columns' names, though they are numbers; --header no reads it as values.", rec.line)
 		return true, nil
-	case fromZero && (n >= 3 || fractions), n >= 8 && rising == n-1 && !slices.ContainsFunc(rest, func(other record) bool {
-		up, _ := steps(other)
-		return up >= rising
+	case fromZero && (n >= 3 || fractions), (n >= 8 && rising == n-1 || counts && n >= 3) && !slices.ContainsFunc(rest, func(other record) bool {
+		up, byOne := steps(other)
+		return up >= rising && (!counts || byOne >= counting)
 	}):
 		return false, fmt.Errorf("the numbers on line %d rise from left to right, so they could be the columns' names or an example; give --header yes or --header no", rec.line)
 	}

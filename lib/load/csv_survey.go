@@ -15,7 +15,7 @@ import (
 const (
 	sampleLines = 200
 	sampleBytes = 1 << 18 // beyond ten lines
-	longestLine = 1 << 26
+	longestLine = 1 << 24
 )
 
 // A record is a row of cells that is not blank.
@@ -59,7 +59,7 @@ func (r *reader) scanText(src *source) (s *survey, top []byte, err error) {
 			s.lines, length = s.lines+1, 0
 			kept := s.lines - r.Skip
 			inCell := quotes%2 == 1 && len(top) < 16*sampleBytes // a quoted cell may span lines
-			keep = keep && (inCell || kept < sampleLines && (len(top) < sampleBytes || kept < 10))
+			keep = keep && (inCell || kept < sampleLines && (len(top) < sampleBytes || kept < 10 && len(top) < longestLine))
 		case errors.Is(err, io.EOF):
 			s.lines++
 			return s, top, nil

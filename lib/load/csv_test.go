@@ -139,6 +139,8 @@ func TestBrokenOrAmbiguousText(t *testing.T) {
 		"two label columns":  {"label,class,a\n1,2,3\n4,5,6\n", []string{`"label", "class"`, "--label"}},
 		"prices":             {"a,price\n1,$2.50\n2,$3.10\n", []string{"$2.50", "--ignore"}},
 		"header or values":   {"0,1,2\n7,9,4\n8,3,6\n", []string{"line 1", "--header"}},
+		"years":              {"town,2019,2020,2021\nUlm,5,6,9\nUlm,7,3,4\n", []string{"line 1", "--header"}},
+		"commas for both":    {"a,b,c\n1,5,2,25,3,5\n4,5,6,75,7,5\n", []string{"3 names", "6 cells", "decimal commas"}},
 		"wavelengths":        {"400,410,420,430,440,450,460,470\n.1,.3,.2,.5,.4,.1,.2,.3\n", []string{"--header"}},
 		"label at each end":  {strings.ReplaceAll(rows("L,P-L", nil), ",0-", ","), []string{"--label first"}},
 		"label or feature":   {"5.1,3.5,0\n4.9,3.1,1\n6.2,2.2,1\n5.5,2.5,2\n", []string{"--label last"}},

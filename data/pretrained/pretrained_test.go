@@ -1,0 +1,64 @@
+package pretrained_test
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/boltzlab/boltzlab/data/pretrained"
+	"github.com/boltzlab/boltzlab/lib/cae"
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/sampling"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// checkSettings fails when the paper's settings have changed and the file was not made again.
+func checkSettings[Config interface {
+	comparable
+	WithDefaults() (Config, error)
+}](t *testing.T, m *store.Model, want []Config) {
+	t.Helper()
+	var got struct{ Layers []Config }
+	if err := json.Unmarshal([]byte(m.Settings), &got); err != nil {
+		t.Fatal(err)
+	}
+	for i := range want {
+		want[i] = must(want[i].WithDefaults())
+	}
+	if !slices.Equal(got.Layers, want) {
+		t.Errorf("the %s was trained with %+v, but the settings are now %+v: make it again", m.Kind, got.Layers, want)
+	}
+}
+
+func TestModelsAreCurrentAndReconstructDigits(t *testing.T) {
+	network, autoencoder := must(pretrained.DBN()), must(pretrained.CAE())
+	checkSettings(t, network.Stored(), dbn.PaperConfig(1))
+	checkSettings(t, autoencoder.Stored(), cae.PaperConfig(1))
+
+	data := must(must(dataset.MNIST()).HoldOut(10000))
+	hash, x := store.NewOrigin(data.Train, nil, 0).DataHash, data.Valid.Head(100).X
+	for _, m := range []interface {
+		sampling.Representation
+		Stored() *store.Model
+	}{network, autoencoder} {
+		if m.Stored().DataHash != hash {
+			t.Errorf("the %s was not trained on the first 50,000 images", m.Stored().Kind)
+		}
+		var loss float64
+		for i, v := range m.Decode(m.Encode(x)).Data {
+			loss += math.Abs(float64(v-x.Data[i])) / float64(len(x.Data))
+		}
+		if loss > 0.07 { // a blank image is off by 0.13
+			t.Errorf("the %s's reconstructions are off by %.3f a pixel", m.Stored().Kind, loss)
+		}
+	}
+}

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -49,6 +50,7 @@ var current atomic.Pointer[Notebook]
 // names or else the user's own.
 func Open(preset Preset) *Notebook {
 	Check(preset.validate())
+	debug.SetGCPercent(30) // the heap is a few large matrices: cheap to collect, and costly to let double
 	cache, err := store.CacheDir()
 	Check(err)
 	nb := &Notebook{preset: preset, cache: cache, out: os.Getenv("BOLTZLAB_OUT"), mnist: sync.OnceValues(dataset.MNIST)}

@@ -19,6 +19,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules: [teh] # Yee Whye Teh
     revive:
       rules:
         - name: context-as-argument

@@ -4,11 +4,12 @@ import gzip
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float32]
+Array: TypeAlias = NDArray[np.float32]
 Result = tuple[float, float]  # seconds, quality
 ROOT = Path(__file__).resolve().parent.parent
 

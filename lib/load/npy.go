@@ -42,7 +42,7 @@ func (r *reader) parseNPY(s stream) (*array, error) {
 		a.dims = append(a.dims, n)
 	}
 	if a.element, a.problem = npyElement(descr[1], descr[2], descr[3]); a.problem != nil {
-		return a, nil
+		return a, nil //nolint:nilerr // the problem counts only if this array is the one that is used
 	}
 	size, err := byteSize(a.dims, a.element.size)
 	read := func() ([]byte, error) { return r.unpack(s, skip, size) }

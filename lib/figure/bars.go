@@ -3,6 +3,7 @@ package figure
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -72,7 +73,7 @@ func (b Bars) body(room vg.Length) box {
 	}
 	if b.Format != "" {
 		_, hi := p.Y.span(ys)
-		ys = append(ys, hi) // room for the values
+		ys = append(ys, hi+0.02*math.Abs(hi)) // room for the values
 	}
 	return p.frame(room, []float64{0}, ys, func(a area) {
 		width := 0.8 / float64(len(b.Series))
@@ -95,10 +96,10 @@ func (b Bars) drawBar(a area, series, group int, x, width float64) {
 	corners := []vg.Point{base, {X: end.X, Y: base.Y}, end, {X: base.X, Y: end.Y}}
 	a.FillPolygon(s.Colour.or(Colour(series+1)), a.ClipPolygonXY(corners))
 	if len(s.Err) > 0 && finite(s.Err[group]) {
-		e = s.Err[group]
+		e = math.Abs(s.Err[group])
 		errorBar(a, ink, x, y, e)
 	}
 	if top, ok := a.at(x, max(y+e, 0)); ok && b.Format != "" && a.Contains(top) {
-		a.FillText(aligned(smallText, draw.XCenter, draw.YBottom), top.Add(vg.Point{Y: 2}), fmt.Sprintf(b.Format, y))
+		a.FillText(aligned(smallText, draw.XCenter, draw.YBottom), top.Add(vg.Point{Y: 5}), fmt.Sprintf(b.Format, y))
 	}
 }

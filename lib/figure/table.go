@@ -92,14 +92,15 @@ func each(cells []string, f func(string) string) []string {
 func (t Table) alignments(left, right string) []string {
 	out := make([]string, len(t.Header))
 	for j := range out {
-		numbers := 0
+		numbers, sentences := 0, false
 		for _, row := range t.Rows {
 			first, _, _ := strings.Cut(strings.ReplaceAll(row[j], ",", ""), " ")
 			if _, err := strconv.ParseFloat(strings.TrimRight(first, "%×"), 64); err == nil && len(row[j]) < 24 || row[j] == missing {
 				numbers++
 			}
+			sentences = sentences || len(row[j]) > 60
 		}
-		if out[j] = left; 2*numbers > len(t.Rows) {
+		if out[j] = left; 2*numbers > len(t.Rows) && !sentences {
 			out[j] = right
 		}
 	}

@@ -45,6 +45,7 @@ type jupyter struct {
 	watched  bool
 	mu       sync.Mutex
 	statusID string
+	visible  bool // whether the bar is on the page
 }
 
 func (o output) data() map[protocol.MIMEType]any {
@@ -73,9 +74,10 @@ func (j *jupyter) show(o output) {
 func (j *jupyter) status(text string, fraction float64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if !j.watched || text == "" && j.statusID == "" {
+	if !j.watched || text == "" && !j.visible {
 		return
 	}
+	j.visible = text != ""
 	if j.statusID == "" {
 		j.statusID = gonbui.UniqueId()
 	}

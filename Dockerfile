@@ -14,6 +14,7 @@ COPY --from=go /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
 
 ENV HOME=/home/student \
+    USER=student \
     PATH=/home/student/go/bin:/usr/local/go/bin:/usr/local/bin:/usr/bin:/bin \
     SHELL=/bin/bash \
     LANG=C.UTF-8 \
@@ -38,7 +39,7 @@ RUN umask 000 && \
     go clean -cache -modcache && rm -rf /tmp/mamba ~/.cache/conda ~/.cache/mamba ~/boltzlab && \
     boltzlab setup && \
     find ~/.cache/go-build -type f -exec touch -d 2100-01-01 {} + && \
-    mkdir ~/warm
+    mkdir ~/warm && chmod a+w ~/.local/share/boltzlab && chmod -R a+rwX ~/.local/share/boltzlab/kernels
 
 # --build-arg WARM=quick (or paper, or "quick paper") trains every notebook's models into the image.
 ARG WARM=""

@@ -4,6 +4,8 @@ package endtoend
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -108,6 +110,10 @@ func TestSliderInABrowser(t *testing.T) {
 	}
 	slider.MustType(key)
 	p.until("the picture changes", fmt.Sprintf("![%q, ''].includes(%s)", before, pictures))
+	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
+		slider.MustScrollIntoView()
+		p.MustScreenshot(filepath.Join(folder, "sliders.png"))
+	}
 
 	p.MustElementR(current+".jp-OutputArea button", "Done").MustClick()
 	p.finish()

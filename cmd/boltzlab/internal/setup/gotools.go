@@ -127,7 +127,7 @@ func (b *Bench) compileLibrary(ctx context.Context) error {
 	defer slow.Stop()
 	err := b.goCommand(ctx, b.Library.Dir, "mod", "download")
 	if err == nil {
-		err = b.goCommand(ctx, b.Library.Dir, "build", "./lib/...")
+		err = b.goCommand(ctx, b.Library.Dir, "build", "./lib/...", "./data/...")
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -3,8 +3,6 @@
 package pairwise
 
 import (
-	"sync"
-
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -35,10 +33,16 @@ func Closeness(points, centres *matrix.Matrix, visit func(i int, s []float32)) {
 // Products is like Closeness with s[j] = x·c_j.
 func Products(points, centres *matrix.Matrix, visit func(i int, s []float32)) {
 	size := min(maxBlockRows, max(24, maxBlockValues/max(1, centres.Rows)), max(1, points.Rows))
-	buffers := sync.Pool{New: func() any { return matrix.New(size, centres.Rows) }}
-	kernel.Parallel((points.Rows+size-1)/size, func(b int) {
-		buffer := buffers.Get().(*matrix.Matrix)
-		defer buffers.Put(buffer)
+	blocks := (points.Rows + size - 1) / size
+	spare := make(chan *matrix.Matrix, blocks) // a sync.Pool would keep these alive past the call
+	kernel.Parallel(blocks, func(b int) {
+		var buffer *matrix.Matrix
+		select {
+		case buffer = <-spare:
+		default:
+			buffer = matrix.New(size, centres.Rows)
+		}
+		defer func() { spare <- buffer }()
 		block := points.Slice(b*size, min((b+1)*size, points.Rows))
 		s := buffer.Slice(0, block.Rows)
 		kernel.Gemm(kernel.Of(*s), 1, kernel.Of(*block), kernel.Of(*centres).T(), 0)

@@ -147,3 +147,13 @@ func TestScorecardHasARowForEverything(t *testing.T) {
 		}
 	}
 }
+
+func TestScorecardLinksLeadToNotebooks(t *testing.T) {
+	card := Scorecard(nil)
+	for _, row := range card.Rows {
+		number := row[len(row)-1]
+		if _, err := os.Stat(filepath.Join("..", "..", "notebooks", card.Links[number])); number != "–" && (err != nil || card.Links[number] == "") {
+			t.Errorf("%q links to notebook %s as %q: %v", row[1], number, card.Links[number], err)
+		}
+	}
+}

@@ -197,6 +197,10 @@ func (j *job) run(run int, helper bool) {
 			signal(j.done)
 		}
 	}()
+	if _, long := j.task.(function); long && helper { // it may call kernels, which must not wait for this core
+		pool.occupied.Add(1)
+		defer pool.occupied.Add(-1)
+	}
 	for i := run * j.pieces / j.runs; i < (run+1)*j.pieces/j.runs; i++ {
 		j.task.do(i)
 	}

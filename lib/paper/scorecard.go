@@ -12,7 +12,7 @@ import (
 var notebookFiles = map[string]string{
 	"01": "01-rbm-by-hand.ipynb", "02": "02-partitioned-rbms.ipynb", "03": "03-spatial-statistics.ipynb",
 	"05": "05-mixing.ipynb", "06": "06-unfolding.ipynb", "07": "07-classification.ipynb", "08": "08-faces.ipynb",
-	"10a": "10a-partitions.ipynb", "10b": "10b-disentangling.ipynb", "10c": "10c-tempering-and-partitions.ipynb",
+	"09": "09-your-data.ipynb", "10a": "10a-partitions.ipynb", "10b": "10b-disentangling.ipynb", "10c": "10c-tempering-and-partitions.ipynb",
 }
 
 // Scorecard sets the records beside every figure, claim and value of both

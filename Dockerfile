@@ -31,7 +31,7 @@ USER student
 WORKDIR /work
 
 # The second set-up refills Go's caches with only what cells need. Go drops cache entries that look
-# five days old, hence the date.
+# five days old, hence the date. gopls makes its cache private, so each user starts their own.
 RUN umask 000 && \
     export CGO_ENABLED=0 MAMBA_ROOT_PREFIX=/tmp/mamba && \
     go install -C ~/boltzlab -trimpath -ldflags=-s -buildvcs=false ./cmd/boltzlab && \
@@ -39,7 +39,8 @@ RUN umask 000 && \
     go clean -cache -modcache && rm -rf /tmp/mamba ~/.cache/conda ~/.cache/mamba ~/boltzlab && \
     boltzlab setup && \
     find ~/.cache/go-build -type f -exec touch -d 2100-01-01 {} + && \
-    mkdir ~/warm && chmod a+w ~/.local/share/boltzlab && chmod -R a+rwX ~/.local/share/boltzlab/kernels
+    rm -rf ~/.cache/gopls && mkdir ~/warm && \
+    chmod a+rwx ~/.cache ~/.local/share/boltzlab && chmod -R a+rwX ~/.local/share/boltzlab/kernels
 
 # --build-arg WARM=quick (or paper, or "quick paper") trains every notebook's models into the image.
 ARG WARM=""

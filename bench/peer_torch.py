@@ -65,11 +65,13 @@ def cae() -> Result:
 
 def mlp() -> Result:
     data, classes = torch.from_numpy(images("train")), torch.from_numpy(labels("train"))
+    mean = data[:50000].mean(0)  # ours centres its inputs too
+    data -= mean
     layers = [torch.nn.Linear(784, 1000), torch.nn.Linear(1000, 1000), torch.nn.Linear(1000, 10)]
     for layer in layers:
         torch.nn.init.xavier_uniform_(layer.weight)
     net = torch.nn.Sequential(layers[0], torch.nn.Sigmoid(), layers[1], torch.nn.Sigmoid(), layers[2])
     taken = adam_epoch(list(net.parameters()), lambda rows: F.cross_entropy(net(data[rows]), classes[rows]))
     with torch.no_grad():
-        wrong = net(torch.from_numpy(images("t10k"))).argmax(1).numpy() != labels("t10k")
+        wrong = net(torch.from_numpy(images("t10k")) - mean).argmax(1).numpy() != labels("t10k")
     return taken, 100 * float(wrong.mean())

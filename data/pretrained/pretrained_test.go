@@ -10,6 +10,8 @@ import (
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/load"
+	"github.com/boltzlab/boltzlab/lib/measure"
 	"github.com/boltzlab/boltzlab/lib/sampling"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
@@ -36,6 +38,19 @@ func checkSettings[Config interface {
 	}
 	if !slices.Equal(got.Layers, want) {
 		t.Errorf("the %s was trained with %+v, but the settings are now %+v: make it again", m.Kind, got.Layers, want)
+	}
+}
+
+func TestFaceModelsAreCurrentAndReconstructStrangers(t *testing.T) {
+	network, autoencoder := must(pretrained.FaceDBN()), must(pretrained.FaceCAE())
+	data := must(load.Open("faces", load.Options{}))
+	checkSettings(t, network.Stored(), dbn.PhotoConfig(data.Train.Len(), 1))
+	checkSettings(t, autoencoder.Stored(), cae.PhotoConfig(data.Train.Len(), 1))
+	if hash := store.NewOrigin(data.Train, nil, 0).DataHash; network.Stored().DataHash != hash || autoencoder.Stored().DataHash != hash {
+		t.Error("a model was not trained on the training faces")
+	}
+	if d, c := measure.Explained(network.Head(1), data.Valid.X), measure.Explained(autoencoder.Head(1), data.Valid.X); d < 0.85 || c < 0.9 {
+		t.Errorf("DBN-1 explains %.2f of the variance and CAE-1 %.2f", d, c)
 	}
 }
 

@@ -11,7 +11,9 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 func uniform(rows, cols int, low, high float32, seed uint64) *matrix.Matrix {
@@ -117,28 +119,49 @@ func run(t testing.TB, tr *Trainer, from, to int) {
 	}
 }
 
-func TestGradientAndCurveMatchFiniteDifferences(t *testing.T) {
+func TestLossAndGradientMatchFiniteDifferences(t *testing.T) {
 	const hidden, lambda = 9, 1.7
-	x := uniform(13, 5, 0, 1, 1)
-	for _, step := range []int{0, 1} { // a full batch, and the short last one
-		tr := newTrainer(t, x, Config{Hidden: hidden, Epochs: 1, Batch: 10, Contraction: lambda})
-		start := randomStack(x.Cols, hidden).Layers[0]
-		copy(tr.w.Value, start.W.Data)
-		copy(tr.b.Value, start.B)
-		copy(tr.c.Value, start.C)
-		params := wide(slices.Concat(start.W.Data, start.B, start.C))
+	x, l := uniform(13, 5, 0, 1, 1), randomStack(5, hidden).Layers[0]
+	params := wide(slices.Concat(l.W.Data, l.B, l.C))
+	want := fd.Gradient(nil, func(p []float64) float64 {
+		crossEntropy, jacobian := naiveLoss(p, hidden, x)
+		return crossEntropy + lambda*jacobian
+	}, params, &fd.Settings{Formula: fd.Central, Step: 1e-4})
+	dW, db, dc := l.Gradient(x, lambda)
+	near(t, "gradient", slices.Concat(dW.Data, db, dc), want, 1e-4)
+
+	crossEntropy, jacobian := naiveLoss(params, hidden, x)
+	gotEntropy, gotJacobian := l.Loss(x)
+	near(t, "loss", []float32{float32(gotEntropy), float32(gotJacobian)}, []float64{crossEntropy, jacobian}, 1e-5)
+}
+
+func TestTheEngineFollowsTheGradientBatchForBatch(t *testing.T) {
+	t.Run("pixels", func(t *testing.T) { followGradient(t, whiten.Config{}) })
+	t.Run("whitened", func(t *testing.T) { followGradient(t, whiten.Config{Components: 11}) })
+}
+
+func followGradient(t *testing.T, whitening whiten.Config) {
+	const lambda, rate = 1.7, 0.01
+	x := uniform(23, 70, 0, 1, 1) // so the last batch is short
+	tr := newTrainer(t, x, Config{Hidden: 33, Epochs: 2, Batch: 10, Rate: rate, Contraction: lambda, Whiten: whitening})
+	l := tr.Layer()
+	adam, curves := descent.NewAdam(l.W.Data, l.B, l.C), make([]float64, 4)
+	for step := range tr.Steps() {
+		batch := x.Take(tr.engine.Rows(step))
+		crossEntropy, sensitivity := l.Loss(batch)
+		curves[step/3], curves[2+step/3] = curves[step/3]+crossEntropy/23, curves[2+step/3]+sensitivity/23
+		dW, db, dc := l.Gradient(batch, lambda)
+		adam.Descend(step, tr.engine.Rate(rate, step), dW.Data, db, dc)
+
 		run(t, tr, step, step+1)
-
-		batch := x.Take(tr.rows)
-		want := fd.Gradient(nil, func(p []float64) float64 {
-			crossEntropy, jacobian := naiveLoss(p, hidden, batch)
-			return crossEntropy + lambda*jacobian
-		}, params, &fd.Settings{Formula: fd.Central, Step: 1e-4})
-		near(t, "gradient", slices.Concat(tr.w.Grad, tr.b.Grad, tr.c.Grad), want, 1e-4)
-
-		crossEntropy, jacobian := naiveLoss(params, hidden, batch)
-		near(t, "curve", []float32{tr.crossEntropy[0], tr.jacobian[0]}, []float64{crossEntropy / 13, jacobian / 13}, 1e-5)
+		near(t, "gradient", slices.Concat(tr.engine.W.Grad, tr.engine.B.Grad, tr.engine.C.Grad), wide(slices.Concat(dW.Data, db, dc)), 1e-4)
+		if got := len(tr.Layer().CrossEntropy); got != (step+1)/3 {
+			t.Errorf("after step %d the curve has %d epochs", step, got)
+		}
 	}
+	got := tr.Layer()
+	near(t, "parameters", slices.Concat(got.W.Data, got.B, got.C), wide(slices.Concat(l.W.Data, l.B, l.C)), 1e-4)
+	near(t, "curves", slices.Concat(got.CrossEntropy, got.Sensitivity), curves, 1e-5)
 }
 
 func TestEncodeDecodeAndJacobianProductsAtEveryDepth(t *testing.T) {
@@ -234,7 +257,7 @@ func TestBadInputIsNamed(t *testing.T) {
 	wantError(t, err, "empty")
 
 	tr := newTrainer(t, x, Config{Hidden: 3})
-	tr.w.Value[0] = float32(math.Inf(1))
+	tr.layer.W.Data[0] = float32(math.Inf(1))
 	wantError(t, tr.Step(0), "diverged")
 
 	x.Set(2, 3, 255)

@@ -9,17 +9,9 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// ChainConfig holds the settings of a [Chain].
-type ChainConfig struct {
-	// Noise is the standard deviation of ε; 0 means [DefaultNoise]. With too
-	// little the chain settles on one image, with too much it scribbles.
-	Noise float64
-	Seed  uint64
-}
-
-// DefaultNoise is the noise that suits the layers of [PaperConfig] on MNIST at the
-// given depth: the least of those tried at which no digit took over 35% of the
-// frames. Other data and other settings need their own.
+// DefaultNoise is a standard deviation of ε for the layers of [PaperConfig] on MNIST, at the given depth.
+// With less the chain drifts to ones, and with more it scribbles. Other data and other settings need their own:
+// Lab.MatchNoise, in package experiment, finds one.
 func DefaultNoise(depth int) float64 {
 	if depth <= 1 {
 		return 0.85
@@ -29,39 +21,44 @@ func DefaultNoise(depth int) float64 {
 
 // Chain is a batch of Markov chains, one a row. A step is
 //
-//	x ← g(f(x) + J Jᵀ ε)     ε ~ N(0, Noise² I)
+//	x ← g(f(x) + J Jᵀ ε)     ε ~ N(0, noise² I)
 //
 // with f, g and J those of the whole stack. J Jᵀ keeps only the part of the
 // noise that lies along the data's manifold, and decoding pulls the result
-// back on to it.
+// back on to it. A whitened stack takes these steps among the whitened pixels.
 type Chain struct {
-	jacobian *Jacobian
-	x        *matrix.Matrix
-	noise    float32
-	key      kernel.Key
-	step     int
+	jacobian     *Jacobian
+	x            *matrix.Matrix
+	start, known *matrix.Matrix
+	noise        float32
+	key          kernel.Key
+	step         int
 }
 
-// NewChain starts one chain at each row of pixels. The noise enters at the
-// top layer; m.Head(depth).NewChain samples lower down.
-func (m *CAE) NewChain(start *matrix.Matrix, cfg ChainConfig) (*Chain, error) {
+// Walk starts one chain at each row of pixels. The noise is the standard deviation of ε, and 0 means
+// [DefaultNoise]. It enters at the top layer; m.Head(depth).Walk samples lower down.
+func (m *CAE) Walk(start *matrix.Matrix, noise float64, seed uint64) (*Chain, error) {
 	if m.Depth() == 0 {
 		return nil, errors.New("cae: there is no chain at depth 0, the raw pixels: choose depth 1 or more")
 	}
-	if !(cfg.Noise >= 0 && cfg.Noise <= math.MaxFloat32) {
-		return nil, fmt.Errorf("cae: Noise is %g: give a positive standard deviation, such as %g", cfg.Noise, DefaultNoise(m.Depth()))
+	if !(noise >= 0 && noise <= math.MaxFloat32) {
+		return nil, fmt.Errorf("cae: Noise is %g: give a positive standard deviation, such as %g", noise, DefaultNoise(m.Depth()))
 	}
-	if err := checkUnit(start); err != nil {
+	if err := checkData(start, m.Layers[0].Whitening != nil); err != nil {
 		return nil, err
 	}
-	if want := m.Layers[0].W.Cols; start.Cols != want {
+	if want := m.Layers[0].Inputs(); start.Cols != want {
 		return nil, fmt.Errorf("cae: the start has %d pixels and the model %d: start from data like those it was trained on", start.Cols, want)
 	}
-	if cfg.Noise == 0 {
-		cfg.Noise = DefaultNoise(m.Depth())
+	if noise == 0 {
+		noise = DefaultNoise(m.Depth())
 	}
-	return &Chain{jacobian: m.Jacobian(start), x: start.Clone(), noise: float32(cfg.Noise), key: kernel.Key(cfg.Seed)}, nil
+	return &Chain{jacobian: m.Jacobian(start), x: m.Layers[0].visible(start.Clone()), start: start.Clone(), noise: float32(noise), key: kernel.Key(seed)}, nil
 }
+
+// Clamp holds the pixels at their starting values wherever known is not 0, so that the chains fill in
+// the others. known has a row for each chain, or one for all.
+func (c *Chain) Clamp(known *matrix.Matrix) { c.known = known }
 
 // Next advances every chain one step and returns their pixels in a new matrix.
 func (c *Chain) Next() *matrix.Matrix {
@@ -73,11 +70,14 @@ func (c *Chain) Next() *matrix.Matrix {
 	}
 	c.step++
 
-	x := j.Mul(j.MulT(epsilon))
-	kernel.Axpby(x.Data, 1, h.Data, c.noise)
+	x := h.Plus(j.mul(j.mulT(epsilon)).Scaled(c.noise))
 	for i := len(j.layers) - 1; i >= 0; i-- {
-		x = activate(j.layers[i].down(x), j.layers[i].B)
+		x = j.layers[i].output(j.weights[i].Down(x))
 	}
-	c.x = x
+	c.x, x = x, j.layers[0].pixels(x)
+	if c.known != nil {
+		x = matrix.Where(c.known, c.start, x)
+		c.x = j.layers[0].visible(x)
+	}
 	return x.Clone()
 }

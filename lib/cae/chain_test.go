@@ -80,3 +80,13 @@ func TestBadChainsAreRefused(t *testing.T) {
 	_, err = m.NewChain(matrix.New(1, 4), ChainConfig{})
 	wantError(t, err, "4 pixels and the model 6")
 }
+
+func TestAClampedChainGoesOnFromItsHeldPixels(t *testing.T) {
+	m, start, known := randomStack(6, 5, 4), uniform(3, 6, 0, 1, 1), matrix.Row([]float32{1, 0, 0, 1, 0, 0})
+	c, x := newChain(t, m, start, ChainConfig{Noise: 1e-9}), start
+	c.Clamp(known)
+	for range 3 {
+		x = m.Decode(m.Encode(x)).Times(known.OneMinus()).Plus(start.Times(known))
+		near(t, "state", c.Next().Data, wide(x.Data), 1e-5)
+	}
+}

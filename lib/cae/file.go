@@ -8,11 +8,17 @@ import (
 
 const kind = "cae"
 
+// Origin says how a model was made.
+type Origin = store.Origin
+
 // Stored returns the stack as a file holds it, sharing its memory.
 func (m *CAE) Stored() *store.Model {
 	s := &store.Model{Kind: kind, Origin: m.Origin}
 	for _, l := range m.Layers {
 		s.Layers = append(s.Layers, store.Layer{Weight: l.W, VisibleBias: l.B, HiddenBias: l.C, Curve: l.CrossEntropy})
+	}
+	if m.Depth() > 0 {
+		s.Whitening = m.Layers[0].Whitening
 	}
 	return s
 }
@@ -29,6 +35,9 @@ func FromStored(s *store.Model) (*CAE, error) {
 	for _, l := range s.Layers {
 		m.Layers = append(m.Layers, &Layer{W: l.Weight, B: l.VisibleBias, C: l.HiddenBias, CrossEntropy: l.Curve})
 	}
+	if m.Depth() > 0 {
+		m.Layers[0].Whitening = s.Whitening
+	}
 	return m, nil
 }
 
@@ -36,14 +45,4 @@ func FromStored(s *store.Model) (*CAE, error) {
 func (m *CAE) Save(path string) error { return store.SaveModel(path, m.Stored()) }
 
 // Load reads a file that Save or `boltzlab train cae` wrote.
-func Load(path string) (*CAE, error) {
-	stored, err := store.LoadModel(path)
-	if err != nil {
-		return nil, err
-	}
-	stack, err := FromStored(stored)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return stack, nil
-}
+func Load(path string) (*CAE, error) { return store.LoadAs(path, FromStored) }

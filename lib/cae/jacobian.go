@@ -3,8 +3,10 @@ package cae
 import (
 	"fmt"
 
+	"github.com/boltzlab/boltzlab/lib/internal/contractive"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 // Jacobian is the derivative J = ∂f/∂x of a stack's whole encoder at each
@@ -12,50 +14,33 @@ import (
 // diagonal matrix of a layer's slopes h(1−h), so a product with J costs one
 // pass through the layers and J is never formed.
 type Jacobian struct {
-	layers []packedLayer
-	codes  []*matrix.Matrix // each layer's h at the rows
-}
-
-// packedLayer is a layer with its weights laid out for many small products.
-type packedLayer struct {
-	*Layer
-	toHidden, toVisible *kernel.Weights
-}
-
-// up returns W v for each row v.
-func (l packedLayer) up(v *matrix.Matrix) *matrix.Matrix {
-	return product(v, l.toHidden, l.W.Cols, l.W.Rows)
-}
-
-// down returns Wᵀu for each row u.
-func (l packedLayer) down(u *matrix.Matrix) *matrix.Matrix {
-	return product(u, l.toVisible, l.W.Rows, l.W.Cols)
-}
-
-func product(x *matrix.Matrix, w *kernel.Weights, in, out int) *matrix.Matrix {
-	if x.Cols != in {
-		panic(fmt.Sprintf("cae: rows of %d values where the layer takes %d", x.Cols, in))
-	}
-	y := matrix.New(x.Rows, out)
-	w.Mul(kernel.Of(*y), kernel.Of(*x))
-	return y
+	whitening *whiten.Whitening // of the first layer, if any
+	layers    []*Layer
+	weights   []contractive.Linear
+	codes     []*matrix.Matrix // each layer's h at the rows
 }
 
 // Jacobian returns the encoder's derivative at each row of x.
 func (m *CAE) Jacobian(x *matrix.Matrix) *Jacobian {
-	j := &Jacobian{codes: make([]*matrix.Matrix, m.Depth())}
+	return m.jacobian(x, func(w *matrix.Matrix) contractive.Linear { return contractive.Pack(w) })
+}
+
+func (m *CAE) jacobian(x *matrix.Matrix, prepare func(w *matrix.Matrix) contractive.Linear) *Jacobian {
+	j := &Jacobian{layers: m.Layers, codes: make([]*matrix.Matrix, m.Depth())}
 	for _, l := range m.Layers {
-		w := kernel.Of(*l.W)
-		j.layers = append(j.layers, packedLayer{l, kernel.Pack(w.T()), kernel.Pack(w)})
+		j.weights = append(j.weights, prepare(l.W))
 	}
-	j.moveTo(x)
+	if m.Depth() > 0 {
+		j.whitening = m.Layers[0].Whitening
+		j.moveTo(m.Layers[0].visible(x))
+	}
 	return j
 }
 
-// moveTo takes the derivative at the rows of x instead, and returns f(x).
+// moveTo takes the derivative at the visible units x instead, and returns their code.
 func (j *Jacobian) moveTo(x *matrix.Matrix) *matrix.Matrix {
 	for i, l := range j.layers {
-		x = activate(l.up(x), l.C)
+		x = activate(j.weights[i].Up(x), l.C)
 		j.codes[i] = x
 	}
 	return x
@@ -64,9 +49,16 @@ func (j *Jacobian) moveTo(x *matrix.Matrix) *matrix.Matrix {
 // Mul returns J v, the change in the code when the pixels move along v.
 // Row i of v meets the Jacobian at row i of the batch.
 func (j *Jacobian) Mul(v *matrix.Matrix) *matrix.Matrix {
-	v = v.Clone()
-	for i, l := range j.layers {
-		v = l.up(v)
+	if w := j.whitening; w != nil {
+		return j.mul(matrix.MulT(v, w.Axes).Over(matrix.Row(w.Scale)))
+	}
+	return j.mul(v.Clone())
+}
+
+// mul and mulT leave out any whitening: they take the derivative with respect to the visible units.
+func (j *Jacobian) mul(v *matrix.Matrix) *matrix.Matrix {
+	for i, w := range j.weights {
+		v = w.Up(v)
 		j.slope(v, i)
 	}
 	return v
@@ -75,10 +67,17 @@ func (j *Jacobian) Mul(v *matrix.Matrix) *matrix.Matrix {
 // MulT returns Jᵀu, the direction in pixels that most changes the code along
 // u. Row i of u meets the Jacobian at row i of the batch.
 func (j *Jacobian) MulT(u *matrix.Matrix) *matrix.Matrix {
+	if j.whitening != nil {
+		return j.whitening.Pixels(j.mulT(u))
+	}
+	return j.mulT(u)
+}
+
+func (j *Jacobian) mulT(u *matrix.Matrix) *matrix.Matrix {
 	u = u.Clone()
 	for i := len(j.layers) - 1; i >= 0; i-- {
 		j.slope(u, i)
-		u = j.layers[i].down(u)
+		u = j.weights[i].Down(u)
 	}
 	return u
 }

@@ -9,9 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/boltzlab/boltzlab/lib/internal/descent"
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/store"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 type stack struct{ *store.Model }
@@ -56,32 +57,45 @@ func naiveLogProbabilities(m *MLP, params []float64, x []float32, mask func(l, j
 	return h
 }
 
+// rotating is a stack whose tangent at x is x itself, with its values moved round and shrunk.
+type rotating struct{ stack }
+
+func (rotating) Tangents(x *matrix.Matrix, _ *matrix.Random) *matrix.Matrix {
+	return x.Columns([]int{1, 2, 3, 0}).Scaled(0.2)
+}
+
 func TestMLPGradientMatchesFiniteDifferences(t *testing.T) {
 	x, labels := blobs(23, 4)
-	for step, cfg := range []MLPConfig{{Batch: 12}, {Batch: 12, Dropout: 0.3, Smoothing: 0.2}} { // step 1 is a short batch
-		tr := must(NewMLPTrainer(x, labels, gaussianStack(), cfg))
+	for step, cfg := range []MLPConfig{{Batch: 12}, {Batch: 12, Dropout: 0.3, Smoothing: 0.2}, {Batch: 8, Dropout: 0.3, Smoothing: 0.2, Tangent: 40}} { // steps 1 and 2 are short batches
+		tr := must(NewMLPTrainer(x, labels, rotating{gaussianStack()}, cfg))
 		before := tr.MLP()
 		run(t, tr, step, step+1)
 		loss := func(params []float64) (sum float64) {
-			for i, row := range tr.batch {
-				logP := naiveLogProbabilities(before, params, x.Row(row), func(l, j int) float64 {
-					if tr.layers[l+1].in.At(i, j) == 0 {
+			for i, row := range tr.engine.Rows(step) {
+				mask := func(l, j int) float64 {
+					if tr.engine.Layers[l+1].In.At(i, j) == 0 {
 						return 0
 					}
 					return 1 / (1 - cfg.Dropout)
-				})
+				}
+				v := x.Slice(row, row+1)
+				logP := naiveLogProbabilities(before, params, v.Data, mask)
+				for k, logQ := range naiveLogProbabilities(before, params, v.Plus(rotating{}.Tangents(v, nil).Scaled(tangentStep)).Data, mask) {
+					sum += cfg.Tangent * math.Pow(math.Exp(logQ)-math.Exp(logP[k]), 2)
+				}
 				sum -= (1-cfg.Smoothing)*logP[labels[row]] + cfg.Smoothing*stat.Mean(logP, nil)
 			}
 			return sum
 		}
 		var got []float64
-		for _, l := range tr.layers {
-			got = slices.Concat(got, wide(l.w.Grad), wide(l.b.Grad))
+		for _, l := range tr.engine.Layers {
+			got = slices.Concat(got, wide(l.W.Grad), wide(l.B.Grad))
 		}
 		if want := fd.Gradient(nil, loss, flatten(before), &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-4) {
 			t.Errorf("%+v: gradient %v, want %v", cfg, got, want)
 		}
-		if got, want := float64(tr.MLP().Loss[0]), loss(flatten(before))/23; math.Abs(got-want) > 1e-5 {
+		cfg.Tangent = 0 // the curve is of the cross-entropy alone
+		if got, want := float64(tr.engine.Loss[0]), loss(flatten(before))/23; math.Abs(got-want) > 1e-5 {
 			t.Errorf("%+v: loss %g, want %g", cfg, got, want)
 		}
 	}
@@ -109,6 +123,22 @@ func TestFineTuningStartsFromTheStackAndLeavesItAlone(t *testing.T) {
 	}
 }
 
+func TestFineTuningKeepsAStacksWhitening(t *testing.T) {
+	x, labels := blobs(30, 6)
+	start := gaussianStack()
+	start.Mean, start.Scale, start.Whitening = nil, nil, must(whiten.Fit(x, whiten.Config{Components: 4}))
+	tr := must(NewMLPTrainer(x, labels, start, MLPConfig{}))
+	run(t, tr, 0, tr.Steps())
+
+	z, plain := start.Whitening.Encode(x), gaussianStack()
+	plain.Mean, plain.Scale = make([]float32, 4), []float32{1, 1, 1, 1}
+	byHand := must(NewMLPTrainer(z, labels, plain, MLPConfig{}))
+	run(t, byHand, 0, byHand.Steps())
+	if !floats.EqualApprox(wide(tr.MLP().Probabilities(x).Data), wide(byHand.MLP().Probabilities(z).Data), 1e-4) {
+		t.Error("the network differs from one that was given whitened data")
+	}
+}
+
 func TestCentringLeavesTheStacksCodesAsTheyWere(t *testing.T) {
 	x, labels := blobs(30, 4)
 	start := gaussianStack()
@@ -124,10 +154,10 @@ func TestNoiseAndDropoutHaveTheirStatedSizes(t *testing.T) {
 	x, labels := matrix.New(200, 100), slices.Repeat([]int{0, 1}, 100)
 	tr := must(NewMLPTrainer(x, labels, nil, MLPConfig{Hidden: []int{100}, Batch: 200, Dropout: 0.3, InputNoise: 0.4}))
 	run(t, tr, 0, 1)
-	if sd := stat.StdDev(wide(tr.layers[0].in.Data), nil); math.Abs(sd-0.4) > 0.01 {
+	if sd := stat.StdDev(wide(tr.engine.Layers[0].In.Data), nil); math.Abs(sd-0.4) > 0.01 {
 		t.Errorf("the noise has deviation %g, want 0.4", sd)
 	}
-	dropped := floats.Count(func(h float64) bool { return h == 0 }, wide(tr.layers[1].in.Data))
+	dropped := floats.Count(func(h float64) bool { return h == 0 }, wide(tr.engine.Layers[1].In.Data))
 	if share := float64(dropped) / 20000; math.Abs(share-0.3) > 0.015 {
 		t.Errorf("%g of the units were dropped, want 0.3", share)
 	}
@@ -146,6 +176,7 @@ func TestBadMLPSettingsAreNamed(t *testing.T) {
 	x, labels := blobs(6, 5)
 	for text, cfg := range map[string]MLPConfig{
 		"Hidden is [3 0]": {Hidden: []int{3, 0}}, "Epochs is -1": {Epochs: -1}, "Batch is -1": {Batch: -1}, "Rate is 2": {Rate: 2},
+		"Tangent is -1": {Tangent: -1}, "tangents of a CAE": {Tangent: 1},
 		"Dropout is 1": {Dropout: 1}, "Smoothing is -1": {Smoothing: -1}, "InputNoise is NaN": {InputNoise: math.NaN()},
 	} {
 		_, err := NewMLPTrainer(x, labels, nil, cfg)

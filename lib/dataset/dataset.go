@@ -5,6 +5,8 @@ package dataset
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -32,8 +34,8 @@ type Splits struct{ Train, Valid, Test *Set }
 // Len returns the number of examples.
 func (s *Set) Len() int { return s.X.Rows }
 
-// with returns a set like s that holds x.
-func (s *Set) with(x *matrix.Matrix) *Set {
+// With returns a set like s that holds x, such as the same examples changed in some way.
+func (s *Set) With(x *matrix.Matrix) *Set {
 	out := *s
 	out.X = x
 	return &out
@@ -44,7 +46,7 @@ func (s *Set) Head(n int) *Set { return s.Slice(0, min(n, s.Len())) }
 
 // Slice returns the examples [from, to).
 func (s *Set) Slice(from, to int) *Set {
-	out := s.with(s.X.Slice(from, to))
+	out := s.With(s.X.Slice(from, to))
 	if s.Labels != nil {
 		out.Labels = s.Labels[from:to:to]
 	}
@@ -53,7 +55,7 @@ func (s *Set) Slice(from, to int) *Set {
 
 // Take returns the given examples, in that order.
 func (s *Set) Take(rows []int) *Set {
-	out := s.with(s.X.Take(rows))
+	out := s.With(s.X.Take(rows))
 	if s.Labels != nil {
 		out.Labels = make([]int, len(rows))
 		for i, r := range rows {
@@ -63,26 +65,50 @@ func (s *Set) Take(rows []int) *Set {
 	return out
 }
 
+// Where returns the examples for whose row keep is true.
+func (s *Set) Where(keep func(row int) bool) *Set {
+	var rows []int
+	for row := range s.Len() {
+		if keep(row) {
+			rows = append(rows, row)
+		}
+	}
+	return s.Take(rows)
+}
+
 // Binarize returns the set with 1 where a value is above the threshold, on a scale of 0 to 255, and 0 elsewhere.
 func (s *Set) Binarize(threshold float64) *Set {
-	out := s.with(s.X.Clone())
-	out.BinarizeInPlace(threshold)
+	out := s.With(matrix.New(s.X.Rows, s.X.Cols))
+	binarize(out.X.Data, s.X.Data, threshold)
 	return out
 }
 
 // BinarizeInPlace is Binarize without the copy: it changes s, and every set that shares its memory.
-func (s *Set) BinarizeInPlace(threshold float64) {
+func (s *Set) BinarizeInPlace(threshold float64) { binarize(s.X.Data, s.X.Data, threshold) }
+
+func binarize(bits, greys []float32, threshold float64) {
 	if !(threshold >= 0 && threshold < 255) {
 		panic(fmt.Sprintf("the threshold %g would make all pixels equal: use a grey level from 0 to 254, such as 30", threshold))
 	}
+	const pieces = 8
 	cut := float32((threshold + 1e-4) / 255) // the margin absorbs the rounding of value/255
-	for i, v := range s.X.Data {
-		var on int32
-		if v > cut {
-			on = 1
+	kernel.Parallel(pieces, func(piece int) {
+		from, to := piece*len(greys)/pieces, (piece+1)*len(greys)/pieces
+		bits := bits[from:to]
+		for i, v := range greys[from:to] {
+			var on uint32 // the processor would guess a branch wrongly at every stroke
+			if v > cut {
+				on = math.Float32bits(1)
+			}
+			bits[i] = math.Float32frombits(on)
 		}
-		s.X.Data[i] = float32(on)
-	}
+	})
+}
+
+// BinarizeRandomly returns the set with each value drawn as 1 with its own probability, and else as 0. That is the
+// task on which likelihoods of MNIST are published. A threshold makes an easier one: never compare across the two.
+func (s *Set) BinarizeRandomly(seed uint64) *Set {
+	return s.With(matrix.NewRandom(seed).Bernoulli(s.X))
 }
 
 // Permutation returns a random order of 0 … n−1 that depends on the seed alone.
@@ -90,6 +116,19 @@ func Permutation(n int, seed uint64) []int {
 	order := make([]int, n)
 	kernel.Key(seed).Perm(order)
 	return order
+}
+
+// Scramble moves a share of the values to other places, alike in every example. It panics unless 0 ≤ share ≤ 1.
+func (s *Set) Scramble(share float64, seed uint64) *Set {
+	if !(share >= 0 && share <= 1) {
+		panic(fmt.Sprintf("cannot move a share %g of the values: give a share from 0 to 1", share))
+	}
+	places := Permutation(s.X.Cols, seed)
+	order, moved := slices.Sorted(slices.Values(places)), places[:int(share*float64(len(places)))]
+	for i, place := range moved {
+		order[place] = moved[(i+1)%len(moved)]
+	}
+	return s.Permute(order)
 }
 
 // Permute moves the values of every example alike: position i gets the value from position order[i].
@@ -104,7 +143,7 @@ func (s *Set) Permute(order []int) *Set {
 		}
 		seen[i] = true
 	}
-	return s.with(s.X.Columns(order))
+	return s.With(s.X.Columns(order))
 }
 
 // Fold deals the examples at random into k folds of near-equal size. It returns fold i, counted

@@ -84,3 +84,28 @@ func TestPermuteMovesEveryRowAlike(t *testing.T) {
 		t.Errorf("the order %v is not random", order)
 	}
 }
+
+func TestScrambleMovesItsShareAndLosesNothing(t *testing.T) {
+	x := matrix.New(1, 100)
+	for i := range x.Data {
+		x.Data[i] = float32(i)
+	}
+	got, moved := (&Set{X: x}).Scramble(0.3, 1).X.Data, 0
+	for i, v := range got {
+		if v != x.Data[i] {
+			moved++
+		}
+	}
+	if moved != 30 || !slices.Equal(slices.Sorted(slices.Values(got)), x.Data) {
+		t.Errorf("%d of 100 values moved: %v", moved, got)
+	}
+}
+
+func TestSplitsKeepAMissingSplitMissing(t *testing.T) {
+	set := &Set{X: matrix.States(3), Labels: []int{0, 1, 0, 1, 0, 1, 0, 1}}
+	odd := func(s *Set) *Set { return s.Where(func(row int) bool { return s.Labels[row] == 1 }) }
+	got := Splits{Train: set, Test: set}.Head(4, 4, 100).Map(odd)
+	if got.Valid != nil || got.Test.Len() != 4 || !slices.Equal(got.Train.X.Data, []float32{0, 0, 1, 0, 1, 1}) {
+		t.Errorf("got %v, %v and %d test rows", got.Train.X.Data, got.Valid, got.Test.Len())
+	}
+}

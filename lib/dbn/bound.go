@@ -1,8 +1,11 @@
 package dbn
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
@@ -37,15 +40,61 @@ func (m *DBN) LowerBound(x *matrix.Matrix, logZ float64, seed uint64) ([]float64
 	return bound, nil
 }
 
+// LogLikelihood returns log p(x) itself for each row of x, in nats, by summing over the states of the lower hidden
+// layers. Those may have 16 units each at most, over binary visible units. logZ is the top RBM's.
+func (m *DBN) LogLikelihood(x *matrix.Matrix, logZ float64) ([]float64, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
+	bottom := m.Layers[0]
+	if own, err := bottom.LogLikelihood(x, logZ); err != nil || m.Depth() == 1 {
+		return own, err
+	}
+	if bottom.Units != rbm.Binary || bottom.W.Rows > gibbs.MostListed {
+		return nil, fmt.Errorf("the exact likelihood needs binary units, and at most %d in each lower hidden layer: use LowerBound", gibbs.MostListed)
+	}
+	// p(x) = Σₕ p(h)·p(x | h), where log p(x | h) = xᵀ·a − Σ log(1 + eᵃ) for a = b + Wᵀ·h.
+	h := gibbs.AllStates(bottom.W.Rows)
+	prior, err := New(m.Layers[1:]...).LogLikelihood(h, logZ)
+	if err != nil {
+		return nil, err
+	}
+	a := matrix.Mul(h, bottom.W).Plus(matrix.Row(bottom.B))
+	for k, sum := range a.Softplus().RowSums() {
+		prior[k] -= float64(sum)
+	}
+	return gibbs.Mixture(x, a, prior), nil
+}
+
+// Unroll returns the network with one more layer: its top RBM, upside down. That RBM's distribution over its visible
+// units is the prior that it replaces, so p(x) is unchanged and the bound is tight. Any training of the new layer
+// that raises the bound then raises the likelihood (Hinton and others 2006). It panics over Gaussian units.
+func (m *DBN) Unroll() *DBN {
+	top := m.Layers[m.Depth()-1]
+	if top.Units != rbm.Binary {
+		panic("an RBM with Gaussian units cannot be turned upside down: train the next layer from random weights")
+	}
+	above := upsideDown(top)
+	above.Origin = top.Origin
+	return New(append(slices.Clone(m.Layers), above)...)
+}
+
+func upsideDown(m *rbm.RBM) *rbm.RBM {
+	return &rbm.RBM{W: m.W.Transpose(), B: slices.Clone(m.C), C: slices.Clone(m.B)}
+}
+
 // hiddenFreeEnergy returns −log p*(h), with the visible units summed or integrated out.
 func hiddenFreeEnergy(m *rbm.RBM, h *matrix.Matrix) []float64 {
 	if m.Units == rbm.Binary {
-		upsideDown := rbm.RBM{W: m.W.Transpose(), B: m.C, C: m.B}
-		return upsideDown.FreeEnergy(h)
+		return upsideDown(m).FreeEnergy(h)
 	}
 	// A Gaussian's integral is its peak times its width.
 	logWidth := float64(m.W.Cols) * math.Log(2*math.Pi) / 2
-	for _, scale := range m.Scale {
+	scales := m.Scale
+	if m.Whitening != nil {
+		scales = m.Whitening.Scale
+	}
+	for _, scale := range scales {
 		logWidth += math.Log(float64(scale))
 	}
 	free := m.Energy(m.Visible(h), h)

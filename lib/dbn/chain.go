@@ -5,18 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 )
-
-// ChainConfig holds the settings of a Chain.
-type ChainConfig struct {
-	Steps int // Gibbs steps between two frames; 0 means 1
-	Seed  uint64
-}
 
 // A Chain is a batch of Markov chains, one a row. It runs Gibbs sampling in the top
 // RBM. For each frame it samples the state down through the layers below, and ends
@@ -27,11 +21,10 @@ type Chain struct {
 	key    kernel.Key
 	frames int
 
-	// The way down; empty at depth 1.
-	down   []descent
-	state  *kernel.Batch // the top RBM's visible units
-	bottom *rbm.RBM
-	pixels *matrix.Matrix
+	below        *DBN          // the layers under the top RBM,
+	stairs       *gibbs.Stairs // and the way down through them; nil at depth 1
+	pixels       *matrix.Matrix
+	start, known *matrix.Matrix
 }
 
 // A topChain samples the top RBM. Next returns the means of its visible units, and X their states.
@@ -40,38 +33,22 @@ type topChain interface {
 	X() *matrix.Matrix
 }
 
-// A descent takes one layer's hidden units to its visible units.
-type descent struct {
-	weights *kernel.Weights
-	unit    kernel.Unit
-	visible *kernel.Batch
-}
-
-// NewChain starts one chain at the code of each row of pixels. It samples in the
-// top RBM; m.Head(depth).NewChain samples lower down.
-func (m *DBN) NewChain(start *matrix.Matrix, cfg ChainConfig) (*Chain, error) {
+// Gibbs starts one chain at the code of each row of pixels, with so many Gibbs steps between two frames;
+// 0 means 1. It samples in the top RBM; m.Head(depth).Gibbs samples lower down.
+func (m *DBN) Gibbs(start *matrix.Matrix, steps int, seed uint64) (*Chain, error) {
 	if err := m.checkStart(start); err != nil {
 		return nil, err
 	}
-	if cfg.Steps < 0 {
-		return nil, fmt.Errorf("the number of Gibbs steps a frame is %d: use 1 or more", cfg.Steps)
+	if steps < 0 {
+		return nil, fmt.Errorf("the number of Gibbs steps a frame is %d: use 1 or more", steps)
 	}
-	below := m.Head(m.Depth() - 1)
-	code := below.Encode(start)
-	top, err := m.Layers[m.Depth()-1].NewChain(code, cfg.Seed)
-	if err != nil {
+	c := &Chain{steps: cmp.Or(steps, 1), key: kernel.Key(seed).At(-1), below: m.Head(m.Depth() - 1), start: start.Clone()}
+	var err error
+	if c.top, err = m.Layers[m.Depth()-1].NewChain(c.below.Encode(start), seed); err != nil {
 		return nil, err
 	}
-	c := &Chain{
-		top: top, steps: cmp.Or(cfg.Steps, 1), key: kernel.Key(cfg.Seed).At(-1),
-		state: kernel.NewBatch(code.Rows, code.Cols), bottom: m.Layers[0], pixels: matrix.New(start.Rows, start.Cols),
-	}
-	for i, layer := range slices.Backward(below.Layers) {
-		c.down = append(c.down, descent{
-			weights: kernel.Pack(kernel.Of(*layer.W)),
-			unit:    kernel.Unit{Bias: kernel.NewBias(layer.B), Sigmoid: layer.Units == rbm.Binary, Draw: i > 0},
-			visible: kernel.NewBatch(start.Rows, layer.W.Cols),
-		})
+	if c.below.Depth() > 0 {
+		c.stairs = gibbs.NewStairs(c.below.engines(), start.Rows)
 	}
 	return c, nil
 }
@@ -84,8 +61,8 @@ func (m *DBN) checkStart(start *matrix.Matrix) error {
 		return errors.New("there is no image to start from: give one row for each chain")
 	}
 	bottom := m.Layers[0]
-	if start.Cols != bottom.W.Cols {
-		return fmt.Errorf("the images have %d values, but the model takes %d: use data of the size it was trained on", start.Cols, bottom.W.Cols)
+	if start.Cols != bottom.Inputs() {
+		return fmt.Errorf("the images have %d values, but the model takes %d: use data of the size it was trained on", start.Cols, bottom.Inputs())
 	}
 	for i, v := range start.Data {
 		if x := float64(v); math.IsNaN(x) || math.IsInf(x, 0) || bottom.Units == rbm.Binary && (x < 0 || x > 1) {
@@ -95,28 +72,49 @@ func (m *DBN) checkStart(start *matrix.Matrix) error {
 	return nil
 }
 
-// Next advances every chain by one frame and returns its pixels. It allocates
-// nothing: the next call overwrites the result.
+// Clamp holds the pixels at their starting values wherever known is not 0. known has a row for each chain,
+// or one for all. At depth 1 the chains then sample the other pixels exactly. Deeper chains go up again
+// from each frame, which is an approximation, since a DBN's upward pass is one.
+func (c *Chain) Clamp(known *matrix.Matrix) {
+	top, plain := c.top.(*rbm.Chain)
+	switch {
+	case !plain:
+		panic("a tempered chain cannot be clamped: use Gibbs sampling")
+	case c.stairs == nil:
+		top.Clamp(known)
+	default:
+		c.known = known
+	}
+}
+
+// Next advances every chain by one frame and returns its pixels, which the next call overwrites.
 func (c *Chain) Next() *matrix.Matrix {
-	var means *matrix.Matrix
 	for range c.steps {
-		means = c.top.Next()
+		c.pixels = c.top.Next()
 	}
-	if len(c.down) == 0 {
-		return means
+	if c.stairs != nil {
+		c.pixels = c.stairs.Down(c.top.X(), c.key.At(c.frames))
+		c.frames++
 	}
-	key, h := c.key.At(c.frames), c.state
-	c.frames++
-	h.Set(kernel.Of(*c.top.X()))
-	for i, d := range c.down {
-		d.unit.Key = key.At(i)
-		d.weights.Forward(d.visible, h, d.unit)
-		h = d.visible
-	}
-	kernel.Copy(kernel.Of(*c.pixels), h.Mat)
-	for r := 0; c.bottom.Mean != nil && r < c.pixels.Rows; r++ { // back to the scale of the data
-		kernel.Mul(c.pixels.Row(r), c.bottom.Scale)
-		kernel.Axpy(c.pixels.Row(r), 1, c.bottom.Mean)
+	if c.known != nil {
+		c.pixels = matrix.Where(c.known, c.start, c.pixels)
+		c.top.(*rbm.Chain).Set(c.below.Encode(c.pixels))
 	}
 	return c.pixels
+}
+
+// X returns the states of the pixels whose means Next last returned: zeros and ones, or for Gaussian
+// units the means with their noise. Statistics of the model, such as its energy, need these.
+func (c *Chain) X() *matrix.Matrix {
+	switch {
+	case c.stairs == nil:
+		return c.top.X()
+	case c.pixels == nil:
+		return c.start.Clone()
+	}
+	x := c.below.Layers[0].Draw(c.pixels, matrix.NewRandom(uint64(c.key), c.frames))
+	if c.known != nil {
+		return matrix.Where(c.known, c.start, x)
+	}
+	return x
 }

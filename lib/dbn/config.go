@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/boltzlab/boltzlab/lib/descent"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/rbm"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 // PaperConfig returns the two layers of "Better Mixing via Deep Representations"
 // for MNIST, 784-1024-1024. The paper gives only their sizes; the rest was chosen
-// on validation data (see docs/paper2.md). The first layer trains long, for sharp
+// on validation data (see docs/method.md). The first layer trains long, for sharp
 // features, and the second briefly, with more decay, so that its chain mixes.
 //
 // The schedule matters most. While the rate is high, probability sloshes between
@@ -25,8 +28,31 @@ func PaperConfig(seed uint64) []rbm.Config {
 	return []rbm.Config{first, second}
 }
 
-// GaussianConfig returns the paper's two layers for faces: 512 units over Gaussian
-// pixels, then the second layer of PaperConfig. It suits images whose grey levels matter.
+// LikelihoodConfig returns the RBM of [rbm.LikelihoodConfig], and a second layer that is to start as
+// its mirror image: see [DBN.Unroll].
+func LikelihoodConfig(seed uint64) []rbm.Config {
+	first := rbm.LikelihoodConfig(seed)
+	second := first
+	second.Hidden, second.Epochs, second.Rate = 784, 20, 0.05
+	return []rbm.Config{first, second}
+}
+
+// PhotoConfig returns the paper's two layers for faces, 512 and 1024 units, to be trained on so many grey
+// photographs. The first has Gaussian units over whitened pixels, sparse hidden units and persistent chains.
+// The whitening sets the scale, so the settings carry over between sets (see docs/method.md).
+func PhotoConfig(examples int, seed uint64) []rbm.Config {
+	layers := PaperConfig(seed)
+	layers[0] = rbm.Config{
+		Hidden: 512, Epochs: descent.EpochsFor(6000, examples, 100), Batch: 100, Chains: 100, Seed: seed,
+		Rate: 0.003, Momentum: 0.9, Schedule: rbm.ConstantThenLinear, Centred: true,
+		Units: rbm.Gaussian, Whiten: whiten.ForPhotographs(examples, 1.4), HiddenBias: -3,
+	}
+	layers[1].Epochs = descent.EpochsFor(2000, examples, 100)
+	return layers
+}
+
+// GaussianConfig returns 512 units over standardised Gaussian values, then the second layer of PaperConfig.
+// It suits tables and signals. On photographs it learns little but the lighting: use [PhotoConfig].
 func GaussianConfig(seed uint64) []rbm.Config {
 	layers := PaperConfig(seed)
 	layers[0] = rbm.Config{
@@ -52,4 +78,10 @@ func WithDefaults(layers []rbm.Config) ([]rbm.Config, error) {
 		}
 	}
 	return full, nil
+}
+
+// atLayer gives layer i, from 0, draws of its own, even if it shares its seed with the others.
+func atLayer(cfg rbm.Config, i int) rbm.Config {
+	cfg.Seed = uint64(kernel.Key(cfg.Seed).Layer(i))
+	return cfg
 }

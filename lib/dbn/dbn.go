@@ -7,7 +7,7 @@
 //	p(x, h¹, …, hᵈ) = p(hᵈ⁻¹, hᵈ) · p(hᵈ⁻² | hᵈ⁻¹) ⋯ p(x | h¹).
 //
 // Only the lowest RBM may have Gaussian units. Matrices hold one example a row.
-// Lab.DBN in package experiment trains a network.
+// [Train] builds a network.
 package dbn
 
 import (
@@ -23,6 +23,9 @@ import (
 type DBN struct {
 	Layers []*rbm.RBM // lowest first
 }
+
+// New stacks RBMs, lowest first. One RBM is a network of depth 1.
+func New(layers ...*rbm.RBM) *DBN { return &DBN{Layers: layers} }
 
 // Depth is the number of layers.
 func (m *DBN) Depth() int { return len(m.Layers) }

@@ -1,6 +1,7 @@
 package dbn
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"github.com/boltzlab/boltzlab/lib/rbm"
@@ -15,10 +16,20 @@ func (m *DBN) Stored() *store.Model {
 		one := layer.Stored()
 		s.Layers, s.Origin = append(s.Layers, one.Layers...), one.Origin
 		if i == 0 {
-			s.Mean, s.Scale = one.Mean, one.Scale
+			s.Mean, s.Scale, s.Whitening = one.Mean, one.Scale, one.Whitening
 		}
 	}
 	return s
+}
+
+// describe lets the top layer's Origin stand for the stack: the first layer's data, and the settings of all.
+func (m *DBN) describe(layers []rbm.Config) {
+	if m.Depth() > 1 {
+		top := m.Layers[m.Depth()-1]
+		top.Origin = m.Layers[0].Origin
+		settings, _ := json.Marshal(struct{ Layers []rbm.Config }{layers}) // checked settings hold no NaN
+		top.Origin.Settings = string(settings)
+	}
 }
 
 // FromStored is the reverse of Stored. It takes a single RBM as a network of depth 1.
@@ -30,7 +41,7 @@ func FromStored(s *store.Model) (*DBN, error) {
 	for i := range s.Layers {
 		one := &store.Model{Kind: "rbm", Layers: s.Layers[i : i+1], Origin: s.Origin}
 		if i == 0 {
-			one.Mean, one.Scale = s.Mean, s.Scale
+			one.Mean, one.Scale, one.Whitening = s.Mean, s.Scale, s.Whitening
 		}
 		layer, err := rbm.FromStored(one)
 		if err != nil {
@@ -50,14 +61,4 @@ func (m *DBN) Save(path string) error {
 }
 
 // Load reads a file that Save, `boltzlab train dbn` or `boltzlab train rbm` wrote.
-func Load(path string) (*DBN, error) {
-	s, err := store.LoadModel(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := FromStored(s)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, nil
-}
+func Load(path string) (*DBN, error) { return store.LoadAs(path, FromStored) }

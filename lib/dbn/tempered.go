@@ -14,23 +14,28 @@ type TemperedChain struct {
 	Top *rbm.Tempering // for its swap rates
 }
 
-// NewTemperedChain is NewChain with parallel tempering. The ladder's Data are pixels at any depth.
-func (m *DBN) NewTemperedChain(start *matrix.Matrix, ladder rbm.Ladder, cfg ChainConfig) (*TemperedChain, error) {
-	chain, err := m.NewChain(start, cfg)
+// Tempered is [DBN.Gibbs] with parallel tempering. The ladder's Data are pixels at any depth.
+func (m *DBN) Tempered(start *matrix.Matrix, ladder rbm.Ladder, steps int, seed uint64) (*TemperedChain, error) {
+	chain, err := m.Gibbs(start, steps, seed)
 	if err != nil {
 		return nil, err
 	}
-	below := m.Head(m.Depth() - 1)
 	if ladder.Data != nil {
 		if err := m.checkStart(ladder.Data); err != nil {
 			return nil, fmt.Errorf("the ladder's Data: %w", err)
 		}
-		ladder.Data = below.Encode(ladder.Data)
+		ladder.Data = chain.below.Encode(ladder.Data)
 	}
-	top, err := m.Layers[m.Depth()-1].NewTempering(below.Encode(start), ladder, cfg.Seed)
+	top, err := m.Layers[m.Depth()-1].NewTempering(chain.below.Encode(start), ladder, seed)
 	if err != nil {
 		return nil, err
 	}
 	chain.top = top
 	return &TemperedChain{chain, top}, nil
 }
+
+// SwapRates is [rbm.Tempering.SwapRates].
+func (c *TemperedChain) SwapRates() []float64 { return c.Top.SwapRates() }
+
+// Arrivals is [rbm.Tempering.Arrivals].
+func (c *TemperedChain) Arrivals() int { return c.Top.Arrivals() }

@@ -23,7 +23,7 @@ type ChainConfig struct {
 	BurnIn int    // steps thrown away before the first frame
 	Keep   int    // consecutive frames of each chain that are kept, for pictures; 0 means 100
 	Seed   uint64 // chooses the starting images and the chains' draws
-	// SkipParzen leaves out the log-likelihoods, which take most of the time.
+	// SkipParzen leaves out the log-likelihoods, which take most of the time, and precision and recall.
 	SkipParzen bool
 }
 
@@ -39,11 +39,26 @@ type ChainRun struct {
 	// PixelMemory is the autocorrelation of 16 random projections of the pixels.
 	PixelMemory measure.Memory
 
+	// Variance is that of a chain's frames, as a share of the training images' own, in the mean over the chains.
+	Variance float64
+
+	// Seconds is the time that sampling took, without the burn-in, on the machine and on the day that it was run.
+	Seconds float64
+	// For tempering, the share of swaps accepted between neighbours, and the states that came from the far end.
+	SwapRates  []float64
+	RoundTrips int
+
 	// The rest needs a judge; without one it is zero.
 	Labels      measure.Labels // the model-labelled class of every frame
 	ClassMemory measure.Memory // the autocorrelation of those labels
 	Shares      []float64      // each class's share of all frames
-	Clean       float64        // the share of clean frames, from up to 500 spread over each chain
+	Clean       float64        // the share of clean frames
+	// CleanLabels count only clean frames as visits: see [measure.Labels.Only].
+	CleanLabels measure.Labels
+	CleanMemory measure.Memory
+	// Precision and Recall compare up to 1,000 frames of a chain with as many validation images, in the judge's
+	// features, in the mean over the chains: see [measure.PrecisionRecall]. The judge needs an Encode method.
+	Precision, Recall float64
 }
 
 // LogLikelihood returns the mean of the chains' Parzen scores and their standard
@@ -57,64 +72,60 @@ func (r *ChainRun) LogLikelihood() (mean, spread float64) {
 
 // Visited returns the mean number of classes in a window of so many steps, or
 // NaN if there was no judge or the window does not fit. Labels.Visited gives the histogram.
-func (r *ChainRun) Visited(window int) float64 {
-	histogram, err := r.Labels.Visited(window)
+func (r *ChainRun) Visited(window int) float64 { return visited(r.Labels, window) }
+
+// CleanVisited is Visited with only clean frames counted as visits.
+func (r *ChainRun) CleanVisited(window int) float64 { return visited(r.CleanLabels, window) }
+
+func visited(labels measure.Labels, window int) float64 {
+	histogram, err := labels.Visited(window)
 	if err != nil {
 		return math.NaN()
 	}
 	return histogram.Mean()
 }
 
-// TopShare returns the commonest class's share of all frames, or NaN if there was no judge.
+// TopShare returns the share of a chain's frames that its own commonest class has, in the mean over the chains,
+// or NaN if there was no judge.
 func (r *ChainRun) TopShare() float64 {
-	if len(r.Shares) == 0 {
+	top, err := r.Labels.TopShare()
+	if err != nil {
 		return math.NaN()
 	}
-	return slices.Max(r.Shares)
+	return top
 }
 
 // Chains runs a sampler's chains as a batch and measures them. The chains start at
 // images of data.Train, and each is scored as by [Lab.Parzen]. The judge may be nil.
 //
-// A sampler of your own works too, but is run afresh at every call.
+// Calls with the same Seed start from the same images, so they compare. A sampler of your own works too,
+// and is cached as a learner of your own is: see [Lab.Train].
 func (l *Lab) Chains(sampler sampling.Sampler, data dataset.Splits, judge *Judge, cfg ChainConfig) (*ChainRun, error) {
-	return only(l.CompareChains([]sampling.Sampler{sampler}, data, judge, cfg))
-}
-
-// CompareChains is [Lab.Chains] for several samplers, side by side and from the same starting images.
-func (l *Lab) CompareChains(samplers []sampling.Sampler, data dataset.Splits, judge *Judge, cfg ChainConfig) ([]*ChainRun, error) {
 	cfg.Chains, cfg.Steps, cfg.Keep = cmp.Or(cfg.Chains, 10), cmp.Or(cfg.Steps, 10000), cmp.Or(cfg.Keep, 100)
-	if err := checkChains(samplers, data, judge, cfg); err != nil {
+	if err := checkChains(sampler, data, judge, cfg); err != nil {
 		return nil, err
 	}
-	shared := []any{data.Train.X, judge, cfg}
+	parts := []any{sampler, data.Train.X, judge, cfg}
 	if !cfg.SkipParzen {
-		shared = append(shared, data.Valid.Head(tuningImages).X, data.Test.X)
+		parts = append(parts, data.Valid.Head(tuningImages).X, data.Test.X)
 	}
-	setting := store.NewKey(shared) // hashed once for all the samplers
 	title := fmt.Sprintf("%d chains of %d steps", cfg.Chains, cfg.Steps)
-	runs, room := make([]*ChainRun, len(samplers)), make(chan struct{}, maxChainJobs)
-	err := l.Each(title, len(samplers), func(lab *Lab, i int) (err error) {
-		runs[i], err = cached(lab, title, []any{samplers[i], setting}, func(store.Key) (*ChainRun, error) {
-			room <- struct{}{}
-			defer func() { <-room }()
-			job := chainJob{lab: lab, title: title, sampler: samplers[i], data: data, judge: judge, cfg: cfg}
-			return job.run()
-		})
-		return err
+	run, err := cached(l, title, parts, func(store.Key) (*ChainRun, error) {
+		chainJobs <- struct{}{}
+		defer func() { <-chainJobs }()
+		job := chainJob{lab: l, title: title, sampler: sampler, data: data, judge: judge, cfg: cfg}
+		return job.run()
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range runs {
-		l.warnAtEdge(run.Scores)
-	}
-	return runs, nil
+	l.warnAtEdge(run.Scores)
+	return run, nil
 }
 
-func checkChains(samplers []sampling.Sampler, data dataset.Splits, judge *Judge, cfg ChainConfig) error {
+func checkChains(sampler sampling.Sampler, data dataset.Splits, judge *Judge, cfg ChainConfig) error {
 	switch {
-	case slices.Contains(samplers, nil):
+	case sampler == nil:
 		return errors.New("there is no sampler: give sampling.Gibbs, sampling.Jacobian or one of your own")
 	case empty(data.Train):
 		return errors.New("the data have no training images to start chains from: set Train")
@@ -130,15 +141,17 @@ func checkChains(samplers []sampling.Sampler, data dataset.Splits, judge *Judge,
 	return checkScoring(data)
 }
 
-// Diagnose returns an error that describes the first of three failures that the run
-// shows, or nil: each chain is worth under two independent images, one class has over
-// 90% of the frames, or under a quarter of the frames are clean. The last two need a judge.
+// Diagnose returns an error that describes the first failure that the run shows, or nil: each chain is
+// worth under two independent images or hardly moves, one class has over 90% of the frames,
+// or under a quarter of the frames are clean. The last two need a judge.
 func (r *ChainRun) Diagnose() error {
 	switch size, chains := r.PixelMemory.EffectiveSize, r.Start.Rows; {
 	case size < 2*float64(chains):
 		return fmt.Errorf("the chains are stuck: all the frames of %d chains are worth %.0f independent images; train with persistent chains and more weight decay, or raise the sampler's noise", chains, size)
-	case r.TopShare() > 0.9:
-		return fmt.Errorf("the chains have collapsed: one class has %.0f%% of the frames; train with persistent chains and more weight decay, or raise the sampler's noise", 100*r.TopShare())
+	case r.Variance > 0 && r.Variance < 0.02:
+		return fmt.Errorf("the chains are frozen: their frames have %.1f%% of the data's variance; train with persistent chains, or raise the sampler's noise", 100*r.Variance)
+	case len(r.Shares) > 0 && slices.Max(r.Shares) > 0.9:
+		return fmt.Errorf("the chains have collapsed: one class has %.0f%% of the frames; train with persistent chains and more weight decay, or raise the sampler's noise", 100*slices.Max(r.Shares))
 	case len(r.Shares) > 0 && r.Clean < 0.25:
 		return fmt.Errorf("the chains have left the data: only %.0f%% of the frames are clean, so their classes mean little; train for longer, or lower the sampler's noise", 100*r.Clean)
 	}

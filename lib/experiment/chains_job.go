@@ -1,7 +1,12 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
@@ -14,13 +19,16 @@ import (
 const (
 	// Chains advance together in groups whose frames fit in groupValues (400 MB).
 	groupValues    = 100 << 20
-	maxChainJobs   = 2 // so that memory does not grow with the number of cores
 	maxChainValues = 500 << 20
 
 	overviewFrames   = 20
-	cleanFrames      = 500
+	labelFrames      = 10000
+	varianceFrames   = 500
 	pixelProjections = 16
 )
+
+// chainJobs lets two runs hold frames at a time, so that memory does not grow with the number of cores.
+var chainJobs = make(chan struct{}, 2)
 
 // chainJob is one uncached run of Lab.Chains.
 type chainJob struct {
@@ -34,6 +42,7 @@ type chainJob struct {
 	result      ChainRun
 	directions  *matrix.Matrix   // random, one a row
 	projections []*matrix.Matrix // for each chain, its frames along those
+	clean       [][]bool         // for each chain, which frames are
 	done        int              // for the progress bar: a frame counts once when made and once when measured
 }
 
@@ -45,53 +54,73 @@ func (j *chainJob) run() (*ChainRun, error) {
 
 	defer j.lab.progress.Progress(j.title, j.total(), j.total())
 
-	// Every group fills the same matrices, so memory does not grow with the number of chains.
-	frames := make([]*matrix.Matrix, min(j.cfg.Chains, max(1, groupValues/(j.cfg.Steps*train.Cols))))
-	for c := range frames {
-		frames[c] = matrix.New(j.cfg.Steps, train.Cols)
-	}
-	for first := 0; first < j.cfg.Chains; first += len(frames) {
-		start := j.result.Start.Slice(first, min(first+len(frames), j.cfg.Chains))
-		group := frames[:start.Rows]
+	// Every group fills the same matrix, chain after chain, so memory does not grow with the number of chains.
+	size := min(j.cfg.Chains, max(1, groupValues/(j.cfg.Steps*train.Cols)))
+	frames := matrix.New(size*j.cfg.Steps, train.Cols)
+	for first := 0; first < j.cfg.Chains; first += size {
+		start := j.result.Start.Slice(first, min(first+size, j.cfg.Chains))
+		group := frames.Slice(0, start.Rows*j.cfg.Steps)
 		if err := j.sample(group, start, uint64(key.At(first))); err != nil {
 			return nil, err
 		}
-		for _, chain := range group {
-			if err := j.measure(chain); err != nil {
+		for from := 0; from < group.Rows; from += j.cfg.Steps {
+			if err := j.measure(group.Slice(from, from+j.cfg.Steps)); err != nil {
 				return nil, err
 			}
+		}
+		if err := j.label(group); err != nil {
+			return nil, err
 		}
 	}
 	return j.summarise()
 }
 
-// sample fills frames[c] from a chain that starts at row c of start.
-func (j *chainJob) sample(frames []*matrix.Matrix, start *matrix.Matrix, seed uint64) error {
+// sample fills frames from a chain for each row of start.
+func (j *chainJob) sample(frames, start *matrix.Matrix, seed uint64) error {
 	chain, err := j.sampler.Start(start.Clone(), seed)
 	if err != nil {
 		return err
 	}
 	for t := -j.cfg.BurnIn; t < j.cfg.Steps; t++ {
+		began := time.Now()
 		x := chain.Next()
+		if t >= 0 {
+			j.result.Seconds += time.Since(began).Seconds()
+		}
 		if x.Rows != start.Rows || x.Cols != start.Cols {
 			return fmt.Errorf("the chain's Next returned %d×%d values after a start at %d×%d: it must return pixels, one chain a row", x.Rows, x.Cols, start.Rows, start.Cols)
 		}
 		for c := 0; t >= 0 && c < x.Rows; c++ {
-			copy(frames[c].Row(t), x.Row(c))
+			copy(frames.Row(c*j.cfg.Steps+t), x.Row(c))
 		}
 		if err := j.advance(x.Rows); err != nil {
 			return err
 		}
 	}
+	if tempered, ok := chain.(swapper); ok {
+		r, rates := &j.result, tempered.SwapRates()
+		if r.SwapRates == nil {
+			r.SwapRates = make([]float64, len(rates))
+		}
+		floats.AddScaled(r.SwapRates, float64(start.Rows)/float64(j.cfg.Chains), rates)
+		r.RoundTrips += tempered.Arrivals()
+	}
 	return nil
 }
 
-// measure takes all that the result needs from one chain's frames.
+// A swapper is a chain with tempering.
+type swapper interface {
+	SwapRates() []float64
+	Arrivals() int
+}
+
+// measure takes all but the labels from one chain's frames.
 func (j *chainJob) measure(frames *matrix.Matrix) error {
 	r := &j.result
 	r.Frames = append(r.Frames, frames.Slice(0, min(j.cfg.Keep, frames.Rows)).Clone())
 	r.Overview = append(r.Overview, frames.Take(evenly(frames.Rows, overviewFrames)))
 	j.projections = append(j.projections, matrix.MulT(frames, j.directions))
+	r.Variance += measure.Variance(evenRows(frames, varianceFrames)) // a sum until summarise
 	if !j.cfg.SkipParzen {
 		score, err := j.lab.parzen(frames, j.data)
 		if err != nil {
@@ -100,42 +129,66 @@ func (j *chainJob) measure(frames *matrix.Matrix) error {
 		r.Scores = append(r.Scores, score)
 	}
 	if j.judge != nil {
-		if err := j.label(frames); err != nil {
+		if err := j.compare(frames); err != nil {
 			return err
 		}
 	}
 	return j.advance(frames.Rows)
 }
 
-func (j *chainJob) label(frames *matrix.Matrix) error {
-	p := j.judge.Classifier.Probabilities(frames)
-	if p.Rows != frames.Rows || p.Cols == 0 {
-		return fmt.Errorf("the judge gave %d×%d probabilities for %d frames: it must give one row a frame and one column a class", p.Rows, p.Cols, frames.Rows)
-	}
-	labels := make([]int, frames.Rows)
-	for t := range labels {
-		_, labels[t] = pairwise.Max(p.Row(t))
-	}
-	j.result.Labels = measure.Labels{Of: append(j.result.Labels.Of, labels), Classes: p.Cols}
-
-	some := evenly(frames.Rows, cleanFrames)
-	clean, err := measure.Clean(frames.Take(some), p.Take(some), j.data.Train.X)
-	for _, ok := range clean {
-		if ok {
-			j.result.Clean++ // a count until summarise
+// label judges the frames of a group. Short chains go together, so that they share a pass over the training images.
+func (j *chainJob) label(group *matrix.Matrix) error {
+	size := max(1, labelFrames/j.cfg.Steps) * j.cfg.Steps
+	for from := 0; from < group.Rows && j.judge != nil; from += size {
+		frames := group.Slice(from, min(from+size, group.Rows))
+		p := j.judge.Classifier.Probabilities(frames)
+		if p.Rows != frames.Rows || p.Cols == 0 {
+			return fmt.Errorf("the judge gave %d×%d probabilities for %d frames: it must give one row a frame and one column a class", p.Rows, p.Cols, frames.Rows)
 		}
+		labels := make([]int, frames.Rows)
+		for t := range labels {
+			_, labels[t] = pairwise.Max(p.Row(t))
+		}
+		j.result.Labels = measure.Labels{Of: slices.AppendSeq(j.result.Labels.Of, slices.Chunk(labels, j.cfg.Steps)), Classes: p.Cols}
+
+		clean, err := measure.Clean(frames, p, j.data.Train.X)
+		if err = cmp.Or(err, j.lab.stopped(j.title)); err != nil {
+			return err
+		}
+		j.clean = slices.AppendSeq(j.clean, slices.Chunk(clean, j.cfg.Steps))
 	}
+	return nil
+}
+
+// compare adds a chain's part of precision and recall.
+func (j *chainJob) compare(frames *matrix.Matrix) error {
+	const neighbour = 3
+	features, ok := j.judge.Classifier.(encoder)
+	if !ok || j.cfg.SkipParzen {
+		return nil
+	}
+	examples := j.data.Valid.Head(min(tuningImages, frames.Rows)).X
+	if examples.Rows <= neighbour {
+		return nil
+	}
+	precision, recall, err := measure.PrecisionRecall(features.Encode(evenRows(frames, examples.Rows)), features.Encode(examples), neighbour)
+	j.result.Precision += precision / float64(j.cfg.Chains)
+	j.result.Recall += recall / float64(j.cfg.Chains)
 	return err
 }
 
 func (j *chainJob) summarise() (*ChainRun, error) {
 	r := j.result
+	r.Variance /= float64(j.cfg.Chains) * measure.Variance(evenRows(j.data.Train.X, baseRows))
 	var err error
 	if r.PixelMemory, err = measure.Autocorrelation(j.projections); err != nil || j.judge == nil {
 		return &r, err
 	}
-	r.Clean /= float64(j.cfg.Chains * min(j.cfg.Steps, cleanFrames))
+	r.Clean, r.CleanLabels = measure.Share(slices.Concat(j.clean...)), r.Labels.Only(j.clean)
 	if r.Shares, err = r.Labels.Shares(); err != nil {
+		return nil, err
+	}
+	if r.CleanMemory, err = r.CleanLabels.Autocorrelation(); err != nil {
 		return nil, err
 	}
 	r.ClassMemory, err = r.Labels.Autocorrelation()

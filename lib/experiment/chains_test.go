@@ -16,7 +16,6 @@ import (
 	"github.com/boltzlab/boltzlab/lib/measure"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/sampling"
-	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // spots returns noisy images of three classes: class k lights pixel k.
@@ -59,7 +58,7 @@ func chainLab(ctx context.Context, t *testing.T) (*experiment.Lab, func() int) {
 	t.Helper()
 	dir := t.TempDir()
 	lab := sure(experiment.Open(ctx, experiment.Options{Cache: dir}))
-	return lab, func() int { return len(sure(sure(store.OpenCache(dir)).List())) }
+	return lab, func() int { return entriesIn(dir) }
 }
 
 func sure[T any](v T, err error) T {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -13,29 +14,17 @@ import (
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// MLP trains a multi-layer perceptron from random weights on the labelled rows of set.
-func (l *Lab) MLP(set *dataset.Set, cfg classify.MLPConfig) (*classify.MLP, error) {
-	return l.FineTune(set, nil, cfg)
-}
-
 // FineTune trains a multi-layer perceptron whose hidden layers start as a copy of the stack's.
 // A nil stack starts them at random.
 func (l *Lab) FineTune(set *dataset.Set, stack classify.Stack, cfg classify.MLPConfig) (*classify.MLP, error) {
 	if set == nil || set.X == nil {
 		return nil, errors.New("there is no data to train the MLP on: this data set may lack the split that you asked for")
 	}
-	return cached(l, "MLP", []any{set.X, set.Labels, stack, cfg}, func(key store.Key) (*classify.MLP, error) {
-		return l.trainMLP(key, set, stack, cfg)
-	})
-}
-
-func (l *Lab) trainMLP(key store.Key, set *dataset.Set, stack classify.Stack, cfg classify.MLPConfig) (*classify.MLP, error) {
-	trainer, err := classify.NewMLPTrainer(set.X, set.Labels, stack, cfg)
-	if err != nil {
+	if err := l.training.check(set.X.Cols); err != nil {
 		return nil, err
 	}
-	err = l.train("MLP", key, trainer)
-	return trainer.MLP(), err
+	start := func() (*classify.MLPTrainer, error) { return classify.NewMLPTrainer(set.X, set.Labels, stack, cfg) }
+	return fit(l, "MLP", []any{set.X, set.Labels, stack, cfg}, start, (*classify.MLPTrainer).MLP)
 }
 
 // A Score is a classifier's result on a test set.
@@ -56,16 +45,17 @@ func newScore(predicted []int, test *dataset.Set) Score {
 // ScoreMLP is FineTune on the training and validation rows together, scored on the test rows.
 // To choose settings, pass the validation rows as the test set and no Valid.
 func (l *Lab) ScoreMLP(data dataset.Splits, stack classify.Stack, cfg classify.MLPConfig) (Score, error) {
-	if err := checkLabelled(data); err != nil {
+	if err := cmp.Or(l.training.none(), checkLabelled(data)); err != nil {
 		return Score{}, err
 	}
 	return cached(l, "MLP's test error", []any{data, stack, cfg}, func(key store.Key) (Score, error) {
-		mlp, err := l.trainMLP(key, pooled(data), stack, cfg)
+		mlp, err := l.inside(key).FineTune(pooled(data), stack, cfg)
 		if err != nil {
 			return Score{}, err
 		}
 		score := newScore(mlp.Predict(data.Test.X), data.Test)
 		score.Loss = mlp.Loss
+		l.cache.Delete(key) // the network was kept only until it was scored
 		return score, nil
 	})
 }
@@ -73,8 +63,9 @@ func (l *Lab) ScoreMLP(data dataset.Splits, stack classify.Stack, cfg classify.M
 // ScoreSVM scores a linear SVM on the pixels joined to each encoder's features. It trains one for each cost C on
 // the training rows, takes the first with the lowest validation error, trains it again with the validation
 // rows added, and only then looks at the test rows. A single cost needs no validation rows.
+// A best cost at either end of the list gives a notice.
 func (l *Lab) ScoreSVM(data dataset.Splits, costs []float64, encoders ...classify.Encoder) (Score, error) {
-	if err := checkLabelled(data); err != nil {
+	if err := cmp.Or(l.training.none(), checkLabelled(data)); err != nil {
 		return Score{}, err
 	}
 	if len(costs) == 0 || !(slices.Min(costs) > 0) {
@@ -83,11 +74,15 @@ func (l *Lab) ScoreSVM(data dataset.Splits, costs []float64, encoders ...classif
 	if len(costs) > 1 && data.Valid == nil {
 		return Score{}, fmt.Errorf("there are no validation rows to choose among %d costs: set some aside, or give one cost", len(costs))
 	}
-	return cached(l, "SVM's test error", []any{data, costs, encoders}, func(key store.Key) (Score, error) {
+	score, err := cached(l, "SVM's test error", []any{data, costs, encoders}, func(key store.Key) (Score, error) {
 		// The features can take most of a gigabyte: release them before the next SVM makes its own.
 		defer debug.FreeOSMemory()
 		return l.searchSVM(key, data, costs, encoders)
 	})
+	if low, high := slices.Min(costs), slices.Max(costs); err == nil && low < high && (score.C == low || score.C == high) {
+		l.progress.Notice(fmt.Sprintf("An SVM's best cost, %g, is at the edge of the list (%g to %g), so a wider list may do better.", score.C, low, high))
+	}
+	return score, err
 }
 
 func (l *Lab) searchSVM(key store.Key, data dataset.Splits, costs []float64, encoders []classify.Encoder) (Score, error) {
@@ -137,20 +132,14 @@ func (l *Lab) features(x *matrix.Matrix, encoders []classify.Encoder) (*matrix.M
 // svm trains on the first rows of the features that the search's key stands for.
 func (l *Lab) svm(search store.Key, set *dataset.Set, cost float64) (*classify.SVM, error) {
 	title := fmt.Sprintf("SVM on %d features, C = %g", set.X.Cols, cost)
-	return cached(l, title, []any{search, set.Len()}, func(key store.Key) (*classify.SVM, error) {
-		trainer, err := classify.NewSVMTrainer(set.X, set.Labels, classify.SVMConfig{C: cost})
-		if err != nil {
-			return nil, err
-		}
-		if err := l.train(title, key, trainer); err != nil {
-			return nil, err
-		}
-		svm := trainer.SVM()
-		if !svm.Converged {
-			l.progress.Notice(title + " ran out of passes before it converged: a lower cost converges sooner.")
-		}
-		return svm, nil
-	})
+	start := func() (*classify.SVMTrainer, error) {
+		return classify.NewSVMTrainer(set.X, set.Labels, classify.SVMConfig{C: cost})
+	}
+	svm, err := fit(l, title, []any{search, set.Len(), cost}, start, (*classify.SVMTrainer).SVM)
+	if err == nil && !svm.Converged {
+		l.progress.Notice(title + " ran out of passes before it converged: a lower cost converges sooner.")
+	}
+	return svm, err
 }
 
 // pooled returns the training rows followed by the validation rows.

@@ -107,6 +107,16 @@ func TestScoreSVMChoosesWithoutTheTestLabels(t *testing.T) {
 	}
 }
 
+func TestABestCostAtTheEdgeOfTheListGetsANotice(t *testing.T) {
+	for _, costs := range [][]float64{{1e-6, 10}, {1e-6, 10, 20}} {
+		lab, heard := listenedLab(t, "", 0)
+		score, err := lab.ScoreSVM(halves(), costs)
+		if edge := len(costs) == 2; err != nil || strings.Contains(heard.notices, "edge of the list") != edge {
+			t.Errorf("%g of %v (%v): %q", score.C, costs, err, heard.notices)
+		}
+	}
+}
+
 func TestScoresNameWhatIsMissing(t *testing.T) {
 	data, lab := halves(), trippedLab(t, "", 0)
 	for text, bad := range map[string]dataset.Splits{

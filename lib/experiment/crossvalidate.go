@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -34,7 +35,7 @@ func (l *Lab) CrossValidate(set *dataset.Set, cfg rbm.Config, levels []rbm.Level
 		return nil, errors.New("there is no data to cross-validate")
 	}
 	cfg, levels, err := resolve(cfg, levels, set.Len(), set.X.Cols)
-	if err != nil {
+	if err = cmp.Or(err, l.training.none()); err != nil {
 		return nil, err
 	}
 	if folds.Run == 0 {
@@ -43,7 +44,7 @@ func (l *Lab) CrossValidate(set *dataset.Set, cfg rbm.Config, levels []rbm.Level
 	if folds.K < 2 || folds.K > set.Len() || folds.Run < 1 || folds.Run > folds.K {
 		return nil, fmt.Errorf("cannot run %d of %d folds on %d examples: use 2 folds or more, such as K: 10, and run at most all", folds.Run, folds.K, set.Len())
 	}
-	experiment := store.NewKey(set.X, cfg, levels, folds.K, folds.Seed)
+	experiment := l.keyOf(set.X, cfg, levels, folds.K, folds.Seed)
 	results := make([][]LevelScore, folds.Run)
 	err = l.Each("Cross-validation", folds.Run, func(lab *Lab, i int) (err error) {
 		title := fmt.Sprintf("fold %d of %d", i+1, folds.K)
@@ -72,9 +73,7 @@ func (l *Lab) scoreFold(key store.Key, train, held *dataset.Set, cfg rbm.Config,
 	for i, level := range levels {
 		shrunk[i] = rbm.Level{Partition: level.Partition, Samples: max(1, level.Samples*train.Len()/(train.Len()+held.Len()))}
 	}
-	inner := *l // the levels' models are kept only until the fold is scored
-	inner.cache = l.cache.Inner(key)
-	stages, err := inner.Partitioned(train, cfg, shrunk)
+	stages, err := l.inside(key).trainLevels(train, cfg, shrunk) // the models are kept only until the fold is scored
 	if err != nil {
 		return nil, err
 	}

@@ -1,18 +1,21 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
-	"github.com/boltzlab/boltzlab/lib/progress"
 )
 
 // Each runs job(0) … job(n−1) side by side, one a core, under one progress bar. A job uses the Lab that it is
-// given. The first error stops the other jobs, which keep their checkpoints, and is returned.
+// given. The first error is returned. It stops the other jobs, which keep their checkpoints,
+// unless it says that training diverged: that concerns one job's settings alone.
 func (l *Lab) Each(title string, n int, job func(lab *Lab, i int) error) error {
 	if n < 0 {
 		return fmt.Errorf("%s: cannot run %d jobs", title, n)
@@ -25,15 +28,18 @@ func (l *Lab) Each(title string, n int, job func(lab *Lab, i int) error) error {
 	var next atomic.Int64
 	var failed sync.Once
 	var first error
+	diverged := make([]error, n)
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			lab := whole.part(i)
-			lab.ctx = ctx
+			lab.ctx, lab.watcher = ctx, nil // the curves of jobs side by side would be drawn over each other
 			err := lab.stopped(title)
 			if err == nil {
 				err = guard(lab, i, job)
 			}
-			if err != nil {
+			if errors.Is(err, descent.ErrDiverged) {
+				diverged[i] = err
+			} else if err != nil {
 				failed.Do(func() { first = err; stop() })
 				return
 			}
@@ -41,69 +47,50 @@ func (l *Lab) Each(title string, n int, job func(lab *Lab, i int) error) error {
 		}
 	}
 	kernel.Together(n, work)
-	return first
+	return cmp.Or(first, cmp.Or(diverged...))
 }
 
 // guard turns a panic into an error, since no caller can recover it from another goroutine.
 func guard(lab *Lab, i int, job func(*Lab, int) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
+			if err, _ = cause.(error); err == nil {
+				err = fmt.Errorf("%v", cause)
+			}
 		}
 	}()
 	return job(lab, i)
 }
 
-// A bar shows several parts of some work as one task.
-type bar struct {
-	lab     *Lab
-	title   string
-	weights []float64
-
-	mu   sync.Mutex
-	done []float64 // the finished share of each part
+// A Trial is one setting of a [Sweep], and what came of it.
+type Trial[S, R any] struct {
+	Setting  S
+	Result   R
+	Diverged error // not nil if training diverged at this setting, which then has no Result
 }
 
-const barSteps = 100_000
-
-// split starts a bar over parts with the given costs. End it with end.
-func (l *Lab) split(title string, weights []float64) *bar {
-	return &bar{lab: l, title: title, weights: weights, done: make([]float64, len(weights))}
-}
-
-// part returns a Lab whose progress counts towards part i.
-func (b *bar) part(i int) *Lab {
-	lab := *b.lab
-	lab.progress = &partReporter{Reporter: b.lab.progress, bar: b, index: i}
-	return &lab
-}
-
-func (b *bar) advance(i int, share float64) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.done[i] = max(b.done[i], share)
-	var done, total float64
-	for i, weight := range b.weights {
-		done, total = done+weight*b.done[i], total+weight
+// Sweep calls try for each setting, side by side as [Lab.Each] does. A setting may be anything: a rate, a seed,
+// a sampler. One at which training diverges gets a notice, and the sweep goes on. Any other error ends it.
+func Sweep[S, R any](l *Lab, title string, settings []S, try func(lab *Lab, setting S) (R, error)) ([]Trial[S, R], error) {
+	trials := make([]Trial[S, R], len(settings))
+	err := l.Each(title, len(settings), func(lab *Lab, i int) error {
+		trials[i].Setting = settings[i]
+		err := guard(lab, i, func(lab *Lab, i int) (err error) {
+			trials[i].Result, err = try(lab, settings[i])
+			return err
+		})
+		if errors.Is(err, descent.ErrDiverged) {
+			trials[i], err = Trial[S, R]{Setting: settings[i], Diverged: err}, nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	b.lab.progress.Progress(b.title, min(int(barSteps*done/total), barSteps-1), barSteps)
-}
-
-func (b *bar) end() { b.lab.progress.Progress(b.title, barSteps, barSteps) }
-
-// A partReporter cannot know how many tasks its part will run, so each fills most of what is left.
-type partReporter struct {
-	progress.Reporter
-	bar    *bar
-	index  int
-	before float64 // the share that earlier tasks filled
-}
-
-func (p *partReporter) Progress(_ string, done, total int) {
-	const most = 0.85
-	share := p.before + (1-p.before)*most*float64(done)/float64(max(total, 1))
-	if done >= total {
-		p.before = share
+	for i, trial := range trials {
+		if trial.Diverged != nil {
+			l.progress.Notice(fmt.Sprintf("%s, setting %d of %d: %v", title, i+1, len(trials), trial.Diverged))
+		}
 	}
-	p.bar.advance(p.index, share)
+	return trials, nil
 }

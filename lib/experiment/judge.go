@@ -6,6 +6,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/classify"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // A Judge labels the frames of chains. Its labels are a model's, not a
@@ -29,9 +30,18 @@ func (l *Lab) Judge(data dataset.Splits) (*Judge, error) {
 	if empty(data.Train) || empty(held) || data.Train.Labels == nil || held.Labels == nil {
 		return nil, errors.New("a judge needs labelled training images and labelled held-out images: use HoldOut, or run chains with a nil judge if the data have no labels")
 	}
-	mlp, err := l.MLP(data.Train, classify.MLPConfig{Hidden: []int{500}, Epochs: 8, Seed: 1})
+	if err := l.training.none(); err != nil {
+		return nil, err
+	}
+	mlp, err := l.FineTune(data.Train, nil, classify.MLPConfig{Hidden: []int{500}, Epochs: 8, Seed: 1})
 	if err != nil {
 		return nil, err
 	}
-	return &Judge{Classifier: mlp, Error: classify.ErrorRate(mlp.Predict(held.X), held.Labels)}, nil
+	wrong, err := cached(l, "the judge's error", []any{mlp, held.X, held.Labels}, func(store.Key) (float64, error) {
+		return classify.ErrorRate(mlp.Predict(held.X), held.Labels), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Judge{Classifier: mlp, Error: wrong}, nil
 }

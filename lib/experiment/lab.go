@@ -1,15 +1,19 @@
 // Package experiment runs the learners and the measures as a reader needs them: with a progress bar,
 // stopped by an interrupt and resumed later, side by side, and never computed twice.
+//
+// A [Lab] has one method for each job:
+//
+//   - To train: [Lab.Train] for any learner; [Lab.RBM], [Lab.Partitioned], [Lab.DBN], [Lab.DBM], [Lab.CAE] and
+//     [Lab.FineTune] for the library's. [Lab.With] watches them, stops them early, or goes on from a trained model.
+//   - To sample and measure: [Lab.Chains], [Lab.Midpoints], [Lab.Noise], [Lab.Parzen], [Lab.Disentangle].
+//   - To prepare tempering: [Lab.Ladder], [Lab.Tower].
+//   - To score: [Lab.Bracket], [Lab.ScoreSVM], [Lab.ScoreMLP], [Lab.CrossValidate].
+//   - To do any of these for several models, settings or seeds: [Sweep].
 package experiment
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
-	"errors"
-	"fmt"
-	"io/fs"
-	"reflect"
+	"sync/atomic"
 
 	"github.com/boltzlab/boltzlab/lib/progress"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -20,20 +24,24 @@ type Lab struct {
 	ctx      context.Context
 	cache    *store.Cache
 	progress progress.Reporter
+	watcher  progress.Watcher // nil if no one looks at curves
+	training *Training
+	unkept   *atomic.Bool
 }
 
 // Options say where a Lab keeps results and whom it tells about its work.
 type Options struct {
 	Cache    string            // a folder, such as store.CacheDir's; "" keeps no results and no checkpoints
-	Progress progress.Reporter // nil is silent
+	Progress progress.Reporter // nil is silent; a [progress.Watcher] gets learning curves too
 }
 
 // Open returns a Lab whose work stops when ctx ends.
 func Open(ctx context.Context, options Options) (*Lab, error) {
-	lab := &Lab{ctx: ctx, progress: options.Progress}
+	lab := &Lab{ctx: ctx, progress: options.Progress, training: &Training{}, unkept: new(atomic.Bool)}
 	if lab.progress == nil {
 		lab.progress = progress.Silent{}
 	}
+	lab.watcher, _ = lab.progress.(progress.Watcher)
 	if options.Cache == "" {
 		return lab, nil
 	}
@@ -46,6 +54,9 @@ func Open(ctx context.Context, options Options) (*Lab, error) {
 
 // Context returns the context that ends the Lab's work, for long loops of your own.
 func (l *Lab) Context() context.Context { return l.ctx }
+
+// Kept reports whether every result so far has reached the cache. On a full disk it has not.
+func (l *Lab) Kept() bool { return l.cache != nil && !l.unkept.Load() }
 
 // interruption is the error of work that was stopped. errors.Is finds the context's error in it.
 type interruption struct {
@@ -64,58 +75,6 @@ func (l *Lab) stopped(title string) error {
 	return nil
 }
 
-// cached returns what compute returned for the same parts before, or calls it.
-// The parts must hold everything that the result depends on; T must survive encoding/gob.
-func cached[T any](l *Lab, title string, parts []any, compute func(key store.Key) (T, error)) (T, error) {
-	var key store.Key
-	if l.cache != nil {
-		key = store.NewKey(title, reflect.TypeFor[T]().String(), parts)
-	}
-	unlock := l.cache.Lock(l.ctx, key, func() {})
-	defer unlock()
-	var result, none T
-	if l.read(title, key, &result) {
-		return result, nil
-	}
-	if err := l.stopped(title); err != nil {
-		return none, err
-	}
-	result, err := compute(key)
-	if err != nil {
-		return none, err
-	}
-	l.write(title, key, result)
-	return result, nil
-}
-
-// read decodes the entry under key into value, and reports whether there was a sound one.
-func (l *Lab) read(title string, key store.Key, value any) bool {
-	content, err := l.cache.Get(key)
-	if err == nil {
-		err = gob.NewDecoder(bytes.NewReader(content)).Decode(value)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.progress.Notice(fmt.Sprintf("%s: %v, so it is computed again.", title, err))
-	}
-	return err == nil
-}
-
-// write stores value under key, and reports whether it did. A full disk costs the entry, not the result.
-func (l *Lab) write(title string, key store.Key, value any) bool {
-	if l.cache == nil || !key.Valid() {
-		return false
-	}
-	var content bytes.Buffer
-	err := gob.NewEncoder(&content).Encode(value)
-	if err == nil {
-		err = l.cache.Put(key, title, content.Bytes())
-	}
-	if err != nil {
-		l.progress.Notice(fmt.Sprintf("%s could not be kept in the cache: %v", title, err))
-	}
-	return err == nil
-}
-
 // Afresh runs work on a Lab that holds no earlier result, and keeps none once work has succeeded.
 // Only if work fails or is interrupted do its finished parts and checkpoints stay, for the next call
 // with the same identity. The identity is plain data, such as a command's settings.
@@ -123,12 +82,11 @@ func (l *Lab) Afresh(identity any, work func(lab *Lab) error) error {
 	key := store.NewKey("afresh", identity)
 	unlock := l.cache.Lock(l.ctx, key, func() { l.progress.Notice("Waiting for another process that is doing the same work.") })
 	defer unlock()
-	inner := *l
-	inner.cache = l.cache.Inner(key)
+	inner := l.inside(key)
 	if kept, _ := inner.cache.List(); len(kept) > 0 {
 		l.progress.Notice("Resuming an interrupted run.")
 	}
-	err := work(&inner)
+	err := work(inner)
 	if err == nil {
 		l.cache.Delete(key)
 	}

@@ -8,8 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
-	"github.com/boltzlab/boltzlab/lib/dbn"
-	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -41,16 +39,8 @@ func (l *Lab) LogZ(model *rbm.RBM, train *dataset.Set, cfg rbm.AISConfig) (rbm.L
 		return rbm.LogZ{}, errNothingToScore
 	}
 	title, data := fmt.Sprintf("Annealing RBM %d×%d", model.W.Cols, model.W.Rows), evenRows(train.X, baseRows)
-	return cached(l, title, []any{model, data, cfg}, func(key store.Key) (rbm.LogZ, error) {
-		annealer, err := model.NewAnnealer(data, cfg)
-		if err != nil {
-			return rbm.LogZ{}, err
-		}
-		if err := l.train(title, key, annealer); err != nil {
-			return rbm.LogZ{}, err
-		}
-		return annealer.Estimate(), nil
-	})
+	start := func() (*rbm.Annealer, error) { return model.NewAnnealer(data, cfg) }
+	return fit(l.With(Training{}), title, []any{model, data, cfg}, start, (*rbm.Annealer).Estimate)
 }
 
 // evenRows returns at most n rows from all over x, which may be sorted by class.
@@ -63,39 +53,25 @@ type Likelihood struct {
 	LogZ   rbm.LogZ // look at LogZ.Effective before you trust the rest
 }
 
-// LogLikelihood returns the mean log-likelihood of test, with log Z estimated as in LogZ.
-// For binary units, test must hold only zeros and ones.
-func (l *Lab) LogLikelihood(model *rbm.RBM, train, test *dataset.Set, cfg rbm.AISConfig) (Likelihood, error) {
-	if model == nil {
-		return Likelihood{}, errNothingToScore
+// Likelihood returns the mean log-likelihood of test under an RBM, with log Z estimated as in LogZ. For a deeper
+// DBN or a DBM it gives their LowerBound. For binary units, test must hold only zeros and ones.
+//
+// Annealing errs towards too high a likelihood: [Lab.Bracket] estimates it from both sides.
+func (l *Lab) Likelihood(trained Model, train, test *dataset.Set, cfg rbm.AISConfig) (Likelihood, error) {
+	d, err := densityOf(trained, train, test)
+	if err != nil {
+		return Likelihood{}, err
 	}
-	return l.LikelihoodBound(&dbn.DBN{Layers: []*rbm.RBM{model}}, train, test, cfg)
-}
-
-// LikelihoodBound is [Lab.LogLikelihood] for a DBN. Above depth 1 it gives the lower bound of [dbn.DBN.LowerBound].
-func (l *Lab) LikelihoodBound(model *dbn.DBN, train, test *dataset.Set, cfg rbm.AISConfig) (Likelihood, error) {
-	if model == nil || model.Depth() == 0 || empty(train) || empty(test) {
-		return Likelihood{}, errNothingToScore
+	unnormalised, err := l.unnormalised(d, test, false, cfg.Seed)
+	if err != nil {
+		return Likelihood{}, err
 	}
-	if width := model.Layers[0].W.Cols; train.X.Cols != width {
-		return Likelihood{}, fmt.Errorf("the training examples have %d values, but the model takes %d: give the data it was trained on", train.X.Cols, width)
+	logZ, err := l.LogZ(d.top, d.base, cfg)
+	if err != nil {
+		return Likelihood{}, err
 	}
-	base := evenRows(train.X, baseRows)
-	return cached(l, "Log-likelihood", []any{model, base, test.X, cfg}, func(store.Key) (Likelihood, error) {
-		unnormalised, err := l.scoreRows("Free energy", test.X, 2000, func(x *matrix.Matrix, from int) ([]float64, error) {
-			return model.LowerBound(x, 0, uint64(kernel.Key(cfg.Seed).At(from)))
-		})
-		if err != nil {
-			return Likelihood{}, err
-		}
-		top := model.Depth() - 1
-		logZ, err := l.LogZ(model.Layers[top], &dataset.Set{X: model.Head(top).Encode(base)}, cfg)
-		if err != nil {
-			return Likelihood{}, err
-		}
-		mean, sd := stat.MeanStdDev(unnormalised, nil)
-		return Likelihood{mean - logZ.Value, math.Hypot(stat.StdErr(sd, float64(test.Len())), logZ.StdErr), logZ}, nil
-	})
+	mean, sd := stat.MeanStdDev(unnormalised, nil)
+	return Likelihood{mean - logZ.Value, math.Hypot(stat.StdErr(sd, float64(test.Len())), logZ.StdErr), logZ}, nil
 }
 
 // PseudoLikelihood returns the mean over set of Σᵢ log p(xᵢ | all other values of x), in nats.

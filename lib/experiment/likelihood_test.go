@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,5 +109,23 @@ func TestDisentangleIsCachedByItsFactors(t *testing.T) {
 	}
 	if got := information(set.Take(dataset.Permutation(set.Len(), 1)).Labels); got > 0.01 {
 		t.Errorf("shuffled labels have the information %.3f", got)
+	}
+}
+
+func TestBracketHoldsTheExactLikelihoodOrSaysThatItIsOpen(t *testing.T) {
+	// Units with no weights leave the likelihood as it is, but make the model too large to enumerate.
+	lab, set := surely(experiment.Open(t.Context(), experiment.Options{})), threeBars()
+	small := surely(lab.RBM(set, rbm.Config{Hidden: 6, Epochs: 3, Chains: 10}))
+	exact := surely(lab.Bracket(small, set, set, experiment.BracketConfig{}))
+	large := &rbm.RBM{
+		W: matrix.Join(matrix.Stack(small.W, matrix.New(30, 12)), matrix.New(36, 30)),
+		B: slices.Concat(small.B, make([]float32, 30)), C: slices.Concat(small.C, make([]float32, 30)),
+	}
+	wide, want := &dataset.Set{X: matrix.Join(set.X, matrix.NewRandom(1).Bernoulli(matrix.Fill(set.Len(), 30, 0.5)))}, exact.Value-30*math.Ln2
+	if b := surely(lab.Bracket(large, wide, wide, experiment.BracketConfig{})); exact.Temperatures != 0 || !b.Closed || b.Temperatures == 0 || b.Low > want || b.High < want {
+		t.Errorf("%v, want %.2f", b, want)
+	}
+	if b := surely(lab.Bracket(large, wide, wide, experiment.BracketConfig{Temperatures: 2, Width: 0.1})); b.Closed || !strings.Contains(b.String(), "did not close") {
+		t.Errorf("after two steps: %v", b)
 	}
 }

@@ -1,14 +1,13 @@
 package experiment
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
-	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
@@ -30,34 +29,71 @@ type Stage struct {
 	Seconds    float64   // this level's time, on the machine and on the day that it was trained
 }
 
+func (s Stage) model() any { return s.Model }
+
 // Partitioned trains one weight matrix through the levels in turn, each for cfg.Epochs.
 func (l *Lab) Partitioned(set *dataset.Set, cfg rbm.Config, levels []rbm.Level) ([]Stage, error) {
+	stages, err := l.trainLevels(set, cfg, levels)
+	if last := len(stages) - 1; err == nil && len(stages[last].Level.Partition.Blocks) == 1 {
+		l.examine(levelTitle(set.X.Cols, stages[last].Model.W.Rows, stages[last].Level), stages[last].Model, set)
+	}
+	return stages, err
+}
+
+func (l *Lab) trainLevels(set *dataset.Set, cfg rbm.Config, levels []rbm.Level) ([]Stage, error) {
 	if set == nil || set.X == nil {
 		return nil, errors.New("there is no data to train on: this data set may lack the split that you asked for")
 	}
-	cfg, levels, err := resolve(cfg, levels, set.Len(), set.X.Cols)
-	if err != nil {
-		return nil, err
-	}
-	origin := store.NewOrigin(set, cfg, cfg.Seed)
-	whole := l.split(fmt.Sprintf("RBM %d×%d", set.X.Cols, cfg.Hidden), costs(cfg, levels))
-	defer whole.end()
-	stages := make([]Stage, len(levels))
-	for i, level := range levels {
-		// The data is hashed once, and the levels so far stand for the model that they gave.
-		parts := []any{origin.DataHash, set.X.Cols, cfg, levels[:i+1]}
-		lab, title := whole.part(i), levelTitle(set.X.Cols, cfg.Hidden, level)
-		stages[i], err = cached(lab, title, parts, func(key store.Key) (Stage, error) {
-			return lab.trainLevel(title, key, set.X, cfg, level, stages[:i])
-		})
-		if err != nil {
+	var model *rbm.RBM
+	var before store.Origin
+	if l.training.From != nil || l.training.Keep != 0 {
+		var err error
+		if model, err = startingRBM(l.training, &cfg); err != nil {
 			return nil, err
 		}
-		stages[i].Model.Origin = origin
-		stages[i].Model.Origin.Settings = describe(cfg, levels[:i+1])
+		before = model.Origin
+	}
+	cfg, levels, err := resolve(cfg, levels, set.Len(), set.X.Cols)
+	if err = cmp.Or(err, l.training.check(set.X.Cols)); err != nil {
+		return nil, err
+	}
+	whole := l.split(fmt.Sprintf("RBM %d×%d", set.X.Cols, cfg.Hidden), costs(cfg, levels))
+	defer whole.end()
+	stages, data := make([]Stage, len(levels)), l.input(set.X)
+	for i, level := range levels {
+		if stages[i], err = whole.part(i).trainLevel(levelTitle(set.X.Cols, cfg.Hidden, level), model, data, cfg, level); err != nil {
+			return nil, err
+		}
+		model = stages[i].Model
+		model.Origin = originOf(before, set, describe(cfg, levels[:i+1]), cfg.Seed)
 		whole.advance(i, 1)
 	}
 	return stages, nil
+}
+
+// startingRBM returns the model to go on from, and fits cfg to it.
+func startingRBM(t *Training, cfg *rbm.Config) (*rbm.RBM, error) {
+	stored, err := t.stored()
+	if err != nil {
+		return nil, err
+	}
+	if t.Keep != 0 {
+		return nil, fmt.Errorf("the setting Keep is %d, but an RBM has only the layer that is trained: use Lab.DBN to put layers on it", t.Keep)
+	}
+	model, err := rbm.FromStored(stored)
+	if err != nil {
+		return nil, fmt.Errorf("cannot go on from that model: %w", err)
+	}
+	return model, fitTo(model, cfg)
+}
+
+// fitTo lets a trained model decide the number and kind of units, unless cfg asks for others.
+func fitTo(model *rbm.RBM, cfg *rbm.Config) error {
+	if cfg.Units == rbm.Gaussian && model.Units != rbm.Gaussian {
+		return errors.New("the settings ask for Gaussian units, but the model to go on from has binary ones: leave Units out")
+	}
+	cfg.Units = model.Units
+	return sameUnits(&cfg.Hidden, model.W.Rows)
 }
 
 // resolve checks all settings before any level starts.
@@ -94,49 +130,51 @@ func levelTitle(visible, hidden int, level rbm.Level) string {
 }
 
 // describe returns the settings for a model file: the configuration, and each level's size.
-func describe(cfg rbm.Config, levels []rbm.Level) string {
+func describe(cfg rbm.Config, levels []rbm.Level) any {
 	type size struct{ Blocks, Samples int }
 	sizes := make([]size, len(levels))
 	for i, level := range levels {
 		sizes[i] = size{len(level.Partition.Blocks), level.Samples}
 	}
-	text, _ := json.Marshal(struct { // checked settings hold no NaN
+	return struct {
 		rbm.Config
 		Levels []size
-	}{cfg, sizes})
-	return string(text)
+	}{cfg, sizes}
 }
 
-func (l *Lab) trainLevel(title string, key store.Key, x *matrix.Matrix, cfg rbm.Config, level rbm.Level, earlier []Stage) (Stage, error) {
-	var start *rbm.RBM
-	var err error
-	if len(earlier) > 0 {
-		start = earlier[len(earlier)-1].Model
-	} else if start, err = rbm.New(x, cfg); err != nil {
-		return Stage{}, err
+// trainLevel goes on from a model, or for nil starts a new one.
+func (l *Lab) trainLevel(title string, from *rbm.RBM, data input, cfg rbm.Config, level rbm.Level) (Stage, error) {
+	if from != nil {
+		bare := *from
+		bare.Origin, from = store.Origin{}, &bare // the callers describe the result, and no weight depends on that
 	}
-	trainer, err := rbm.NewLevelTrainer(start, x, level, cfg)
-	if err != nil {
-		return Stage{}, err
+	start := func() (*timed, error) {
+		x, err := l.encode(data.below, data.x)
+		if err == nil && from == nil {
+			from, err = rbm.New(x, cfg)
+		}
+		if err != nil {
+			return nil, err
+		}
+		trainer, err := rbm.NewLevelTrainer(from, x, level, cfg)
+		return &timed{Trainer: trainer}, err
 	}
-	clock := &timed{Learner: trainer}
-	if err := l.train(title, key, clock); err != nil {
-		return Stage{}, err
-	}
-	return Stage{trainer.Model(), level, level.Operations(cfg), float64(clock.seconds[0])}, nil
+	return fit(l.above(data.below), title, []any{from, data, cfg, level}, start, func(t *timed) Stage {
+		return Stage{t.Model(), level, level.Operations(cfg), float64(t.seconds[0])}
+	})
 }
 
-// timed adds up the time of a learner's steps. The sum is part of the state, so it outlasts an interrupt.
+// timed adds up the time of a trainer's steps. The sum is part of the state, so it outlasts an interrupt.
 type timed struct {
-	Learner
+	*rbm.Trainer
 	seconds [1]float32
 }
 
-func (t *timed) State() [][]float32 { return append(t.Learner.State(), t.seconds[:]) }
+func (t *timed) State() [][]float32 { return append(t.Trainer.State(), t.seconds[:]) }
 
 func (t *timed) Step(step int) error {
 	start := time.Now()
-	err := t.Learner.Step(step)
+	err := t.Trainer.Step(step)
 	t.seconds[0] += float32(time.Since(start).Seconds())
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -27,99 +26,81 @@ type VolumeConfig struct {
 
 // Midpoints returns, for each k, the Parzen score of the decoded midpoints between
 // some training images and their k-th nearest neighbours. k = 0 pairs an image
-// with itself, which gives the plain reconstruction.
+// with itself, which gives the plain reconstruction. Calls with the same Seed use the same images.
 func (l *Lab) Midpoints(r sampling.Representation, data dataset.Splits, ks []int, cfg VolumeConfig) (ParzenScores, error) {
-	return only(l.CompareMidpoints([]sampling.Representation{r}, data, ks, cfg))
-}
-
-// CompareMidpoints is [Lab.Midpoints] for several representations, on the same images.
-func (l *Lab) CompareMidpoints(all []sampling.Representation, data dataset.Splits, ks []int, cfg VolumeConfig) ([]ParzenScores, error) {
-	rows, err := volumeRows(all, data, cfg)
+	rows, err := volumeRows(r, data, cfg)
 	if err != nil {
 		return nil, err
 	}
 	if len(ks) == 0 || slices.Min(ks) < 0 {
 		return nil, fmt.Errorf("the ranks of neighbours are %v: give at least one, and none below 0", ks)
 	}
-	train, far := data.Train.X, max(1, slices.Max(ks))
-	inPixels := sync.OnceValues(func() ([][]int, error) { return sampling.Neighbours(train, rows, far) })
-	return l.curves("midpoints", all, data, []any{ks, cfg}, len(ks), func(r sampling.Representation) samplesAt {
-		neighbours := inPixels
+	scores, err := cached(l, "midpoints", []any{r, ks, cfg, scoredOn(data)}, func(store.Key) (ParzenScores, error) {
+		train, space := data.Train.X, sampling.Representation(nil)
 		if cfg.OwnSpace {
-			neighbours = sync.OnceValues(func() ([][]int, error) {
-				codes, err := l.encode(r, train)
-				if err != nil {
-					return nil, err
-				}
-				return sampling.Neighbours(codes, rows, far)
-			})
+			space = r
 		}
-		return func(point int) (*matrix.Matrix, error) {
-			nearest, err := neighbours()
-			if err != nil {
-				return nil, err
-			}
+		nearest, err := l.neighbours(space, train, rows, max(1, slices.Max(ks)))
+		if err != nil {
+			return nil, err
+		}
+		return l.curve("midpoints", data, len(ks), func(point int) (*matrix.Matrix, error) {
 			partners := slices.Clone(rows)
 			for i := 0; ks[point] > 0 && i < len(rows); i++ {
 				partners[i] = nearest[i][ks[point]-1]
 			}
 			return sampling.Midpoints(r, train.Take(rows), train.Take(partners))
+		})
+	})
+	l.warnAtEdge(scores)
+	return scores, err
+}
+
+// neighbours finds them in a representation, or for nil in pixels, where every model shares them.
+func (l *Lab) neighbours(space sampling.Representation, x *matrix.Matrix, rows []int, k int) ([][]int, error) {
+	return cached(l, "nearest neighbours", []any{space, x, rows, k}, func(store.Key) ([][]int, error) {
+		codes, err := l.encode(space, x)
+		if err != nil {
+			return nil, err
 		}
+		return sampling.Neighbours(codes, rows, k)
 	})
 }
 
-// Noise returns, for each standard deviation, the Parzen score of some training
-// images after isotropic Gaussian noise has been added in the representation.
+// Noise returns, for each standard deviation, the Parzen score of some training images after isotropic
+// Gaussian noise has been added in the representation. Calls with the same Seed use the same images.
 func (l *Lab) Noise(r sampling.Representation, data dataset.Splits, sigmas []float64, cfg VolumeConfig) (ParzenScores, error) {
-	return only(l.CompareNoise([]sampling.Representation{r}, data, sigmas, cfg))
-}
-
-// CompareNoise is [Lab.Noise] for several representations, on the same images.
-func (l *Lab) CompareNoise(all []sampling.Representation, data dataset.Splits, sigmas []float64, cfg VolumeConfig) ([]ParzenScores, error) {
-	rows, err := volumeRows(all, data, cfg)
+	rows, err := volumeRows(r, data, cfg)
 	if err != nil {
 		return nil, err
 	}
 	if len(sigmas) == 0 {
 		return nil, errors.New("there are no noise levels: give at least one standard deviation, such as 0.5")
 	}
-	x := data.Train.X.Take(rows)
-	return l.curves("noise", all, data, []any{sigmas, cfg}, len(sigmas), func(r sampling.Representation) samplesAt {
-		unit := 1.0
+	scores, err := cached(l, "noise", []any{r, sigmas, cfg, scoredOn(data)}, func(store.Key) (ParzenScores, error) {
+		x, unit := data.Train.X.Take(rows), 1.0
 		if cfg.Relative {
 			unit = sampling.Spread(r, x)
 		}
-		return func(point int) (*matrix.Matrix, error) { return sampling.Perturb(r, x, unit*sigmas[point], cfg.Seed) }
-	})
-}
-
-// samplesAt makes the samples for one point of a curve.
-type samplesAt func(point int) (*matrix.Matrix, error)
-
-// curves returns the Parzen scores of each representation at so many points, and caches each curve.
-func (l *Lab) curves(title string, all []sampling.Representation, data dataset.Splits, settings []any, points int,
-	prepare func(sampling.Representation) samplesAt,
-) ([]ParzenScores, error) {
-	setting := store.NewKey(settings, data.Train.X, data.Valid.Head(tuningImages).X, data.Test.X)
-	defer l.progress.Progress(title, len(all), len(all))
-	curves := make([]ParzenScores, len(all))
-	for i, r := range all {
-		l.progress.Progress(title, i, len(all))
-		var err error
-		curves[i], err = cached(l, title, []any{r, setting}, func(store.Key) (ParzenScores, error) {
-			return l.curve(prepare(r), points, data)
+		return l.curve("noise", data, len(sigmas), func(point int) (*matrix.Matrix, error) {
+			return sampling.Perturb(r, x, unit*sigmas[point], cfg.Seed)
 		})
-		if err != nil {
-			return nil, err
-		}
-		l.warnAtEdge(curves[i])
-	}
-	return curves, nil
+	})
+	l.warnAtEdge(scores)
+	return scores, err
 }
 
-func (l *Lab) curve(samples samplesAt, points int, data dataset.Splits) (ParzenScores, error) {
+// scoredOn returns the images that a curve depends on.
+func scoredOn(data dataset.Splits) []*matrix.Matrix {
+	return []*matrix.Matrix{data.Train.X, data.Valid.Head(tuningImages).X, data.Test.X}
+}
+
+// curve returns the Parzen score of the samples for each of so many points.
+func (l *Lab) curve(title string, data dataset.Splits, points int, samples func(point int) (*matrix.Matrix, error)) (ParzenScores, error) {
+	defer l.progress.Progress(title, points, points)
 	scores := make(ParzenScores, points)
 	for point := range scores {
+		l.progress.Progress(title, point, points)
 		x, err := samples(point)
 		if err != nil {
 			return nil, err
@@ -131,36 +112,10 @@ func (l *Lab) curve(samples samplesAt, points int, data dataset.Splits) (ParzenS
 	return scores, nil
 }
 
-// only returns the one result of a call that takes a list.
-func only[T any](results []T, err error) (T, error) {
-	if err != nil {
-		var none T
-		return none, err
-	}
-	return results[0], nil
-}
-
-// encode is r.Encode(x) in blocks, so that it heeds an interrupt and never holds the layers between.
-func (l *Lab) encode(r sampling.Representation, x *matrix.Matrix) (*matrix.Matrix, error) {
-	const block = 2000
-	var codes *matrix.Matrix
-	for from := 0; from < x.Rows; from += block {
-		if err := l.stopped("encoding"); err != nil {
-			return nil, err
-		}
-		h := r.Encode(x.Slice(from, min(from+block, x.Rows)))
-		if codes == nil {
-			codes = matrix.New(x.Rows, h.Cols)
-		}
-		copy(codes.Data[from*h.Cols:], h.Data)
-	}
-	return codes, nil
-}
-
 // volumeRows checks the arguments and picks the training images.
-func volumeRows(all []sampling.Representation, data dataset.Splits, cfg VolumeConfig) ([]int, error) {
+func volumeRows(r sampling.Representation, data dataset.Splits, cfg VolumeConfig) ([]int, error) {
 	switch {
-	case slices.Contains(all, nil):
+	case r == nil:
 		return nil, errors.New("there is no representation: give a model, or sampling.Pixels{} for depth 0")
 	case empty(data.Train):
 		return nil, errors.New("the data have no training images to start from: set Train")

@@ -24,6 +24,18 @@ func NPY(path string, x *matrix.Matrix, shape dataset.Shape) error {
 	return store.WriteFile(path, func(w io.Writer) error { return writeImages(w, x, shape) })
 }
 
+// Array writes values to a .npy file as an array of float32 with the given dimensions, the last varying fastest.
+func Array(path string, values []float32, dimensions ...int) error {
+	size, shape := 1, ""
+	for _, n := range dimensions {
+		size, shape = size*n, shape+fmt.Sprint(n, ", ")
+	}
+	if size != len(values) || slices.ContainsFunc(dimensions, func(n int) bool { return n < 0 }) {
+		return fmt.Errorf("export: %d values do not fill an array of %v", len(values), dimensions)
+	}
+	return store.WriteFile(path, func(w io.Writer) error { return writeArray(w, "<f4", strings.TrimSpace(shape), values) })
+}
+
 // NPZ writes a data set to a .npz file: the training split as "images", laid
 // out as by [NPY], and, if it has labels, "labels" (int64, -1 for none) and
 // "classes" (the name of each label). Other splits get the prefixes "valid_"

@@ -89,6 +89,7 @@ func (a Axis) apply(to *plot.Axis, lo, hi float64, n int) {
 	to.Min, to.Max, to.Padding = lo, hi, 0
 	to.Label.Text, to.Label.Padding = a.Label, 6
 	to.Label.TextStyle.Font, to.Label.TextStyle.Color = labelText.Font, ink
+	to.Label.TextStyle.Handler, to.Tick.Label.Handler = labelText.Handler, smallText.Handler
 	to.Tick.Label.Font, to.Tick.Label.Color = smallText.Font, ink
 	to.Color, to.Width = noteText.Color, 1
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = noteText.Color, 1, 4

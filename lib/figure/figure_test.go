@@ -238,3 +238,14 @@ func TestBadFiguresNameTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestLettersThatTheFontLacksAreDrawn(t *testing.T) {
+	drawn := map[string]string{}
+	for _, name := range []string{"猫", "狗", "고양이", "\U0001F408", "\U0001F415"} {
+		var out bytes.Buffer
+		if err := WritePNG(&out, Bars{X: Axis{Names: []string{name}}, Series: []Series{{Y: []float64{1}}}}); err != nil || drawn[out.String()] != "" {
+			t.Errorf("%s looks like %s (%v)", name, drawn[out.String()], err)
+		}
+		drawn[out.String()] = name
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/escape"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -28,6 +29,23 @@ type Images struct {
 	Signed bool
 	// Zoom is the size of a pixel; by default, what suits the room.
 	Zoom int
+}
+
+// Examples draws the first n examples of a set, each above the name of its class.
+func Examples(set *dataset.Set, n int) Images {
+	if set == nil || set.X == nil {
+		return Images{}
+	}
+	set = set.Head(max(n, 0))
+	m := Images{X: set.X, Shape: set.Shape}
+	for _, label := range set.Labels {
+		name := ""
+		if label >= 0 && label < len(set.Classes) {
+			name = escape.Line(set.Classes[label])
+		}
+		m.Labels = append(m.Labels, name)
+	}
+	return m
 }
 
 // Filters draws the first n rows of a weight matrix (hidden × visible): what each hidden unit looks for.

@@ -1,11 +1,16 @@
 package load
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
+	"github.com/x448/float16"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -17,17 +22,20 @@ type element struct {
 	order binary.ByteOrder
 }
 
+// An accessor returns the value at a position in storage order.
+type accessor func(int) float64
+
 // An array is a named n-dimensional array from an IDX, NumPy or MAT file.
 type array struct {
 	name        string
 	dims        []int
-	element     element
 	columnMajor bool
 	matlab      bool // from a MAT file, where examples often run along the last axis
 	bytes       bool // declared as uint8
 	turned      bool // from one of EMNIST's files
+	cells       bool // a cell array of images: their two axes, then its own two
 
-	read    func() ([]byte, error) // called only for arrays that are used
+	read    func() (accessor, error) // called only for arrays that are used
 	text    func() ([]string, error)
 	problem error // why it is of no use, if it has neither numbers nor text
 }
@@ -44,47 +52,14 @@ func byteSize(dims []int, elementSize int) (int64, error) {
 	return int64(product(dims)) * int64(elementSize), nil
 }
 
-func product(dims []int) int {
-	n := 1
-	for _, d := range dims {
-		n *= d
-	}
-	return n
-}
+func product(dims []int) int { return lo.Product(dims) }
 
-func joinDims(dims []int) string {
-	texts := make([]string, len(dims))
-	for i, d := range dims {
-		texts[i] = strconv.Itoa(d)
-	}
-	return strings.Join(texts, "×")
-}
+func joinDims(dims []int) string { return strings.Join(convert(dims, strconv.Itoa), "×") }
 
 func (a *array) String() string { return fmt.Sprintf("%q (%s)", a.name, joinDims(a.dims)) }
 
-// nameErrors makes a failure to read the values say where they are.
-func (a *array) nameErrors(place string) {
-	if read := a.read; read != nil {
-		a.read = func() ([]byte, error) {
-			data, err := read()
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", place, err)
-			}
-			return data, nil
-		}
-	}
-}
-
 // isVector reports whether at most one axis is longer than 1.
-func (a *array) isVector() bool {
-	long := 0
-	for _, d := range a.dims {
-		if d != 1 {
-			long++
-		}
-	}
-	return long <= 1
-}
+func (a *array) isVector() bool { return len(a.dims)-lo.Count(a.dims, 1) <= 1 }
 
 // strides returns how many elements apart the neighbours along each axis lie.
 func (a *array) strides() []int {
@@ -99,23 +74,25 @@ func (a *array) strides() []int {
 	return strides
 }
 
-// values reads the array and returns a function from a position in storage
-// order to the value there.
-func (a *array) values() (func(int) float64, error) {
-	if a.read == nil {
-		if a.problem != nil {
-			return nil, fmt.Errorf("array %q: %w", a.name, a.problem)
-		}
-		return nil, fmt.Errorf("array %q holds text, not numbers", a.name)
+// values reads the array.
+func (a *array) values() (at accessor, err error) {
+	if err = cmp.Or(a.problem, errors.New("it holds text, not numbers")); a.read != nil {
+		at, err = a.read()
 	}
-	data, err := a.read()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("array %q: %w", a.name, err)
 	}
-	return a.element.decoder(data), nil
+	return at, nil
 }
 
-func (e element) decoder(b []byte) func(int) float64 {
+func (e element) reader(read func() ([]byte, error)) func() (accessor, error) {
+	return func() (accessor, error) {
+		data, err := read()
+		return e.decoder(data), err
+	}
+}
+
+func (e element) decoder(b []byte) accessor {
 	o := e.order
 	switch string(e.kind) + strconv.Itoa(e.size) {
 	case "u1":
@@ -135,7 +112,7 @@ func (e element) decoder(b []byte) func(int) float64 {
 	case "i8":
 		return func(i int) float64 { return float64(int64(o.Uint64(b[8*i:]))) }
 	case "f2":
-		return func(i int) float64 { return halfFloat(o.Uint16(b[2*i:])) }
+		return func(i int) float64 { return float64(float16.Frombits(o.Uint16(b[2*i:])).Float32()) }
 	case "f4":
 		return func(i int) float64 { return float64(math.Float32frombits(o.Uint32(b[4*i:]))) }
 	case "f8":
@@ -144,26 +121,16 @@ func (e element) decoder(b []byte) func(int) float64 {
 	return nil
 }
 
-// halfFloat decodes IEEE 754 binary16. Infinities come out as NaN, which is
-// refused just the same.
-func halfFloat(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
-	switch exponent {
-	case 0:
-		return sign * math.Ldexp(fraction, -24)
-	case 31:
-		return math.NaN()
-	}
-	return sign * math.Ldexp(1024+fraction, exponent-25)
-}
-
 // A view locates every example's values in an array's storage.
 type view struct {
-	examples, stride    int // how many there are, and how far apart they start
+	examples, stride    int // how many there are in a group, and how far apart they start
+	groups, groupStride int // batches or classes
 	height, rowStride   int
 	width, columnStride int
 	channels, next      int // values for a pixel, and how far apart
 }
+
+func (v view) len() int { return v.examples * v.groups }
 
 // gather copies the examples that rows lists, or all if it is nil, into a matrix.
 func (r *reader) gather(a *array, v view, rows []int) (*matrix.Matrix, error) {
@@ -171,11 +138,11 @@ func (r *reader) gather(a *array, v view, rows []int) (*matrix.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkValues(v.examples, v.height*v.width); err != nil {
+	if err := r.checkValues(v.len(), v.height*v.width); err != nil {
 		return nil, err
 	}
 	if rows == nil {
-		rows = sequence(v.examples)
+		rows = sequence(v.len())
 	}
 	pixel := at
 	if v.channels >= 3 {
@@ -185,10 +152,11 @@ func (r *reader) gather(a *array, v view, rows []int) (*matrix.Matrix, error) {
 	// Sixteen examples at a time keep the reads in cache whichever axis runs fastest.
 	const block = 16
 	for from := 0; from < len(rows); from += block {
+		starts := convert(rows[from:min(from+block, len(rows))], func(i int) int { return i%v.examples*v.stride + i/v.examples*v.groupStride })
 		for j := range x.Cols {
 			offset := j/v.width*v.rowStride + j%v.width*v.columnStride
-			for i := from; i < min(from+block, len(rows)); i++ {
-				value := pixel(rows[i]*v.stride + offset)
+			for i := from; i < from+len(starts); i++ {
+				value := pixel(starts[i-from] + offset)
 				if !(math.Abs(value) <= math.MaxFloat32) {
 					return nil, fmt.Errorf("array %q: value %d of example %d (both counted from 1) is %g; fill in or remove missing and infinite values",
 						a.name, j+1, rows[i]+1, value)
@@ -203,12 +171,4 @@ func (r *reader) gather(a *array, v view, rows []int) (*matrix.Matrix, error) {
 // luma is the grey of a colour by ITU-R BT.601. It leaves a grey as it is.
 func luma(red, green, blue float64) float64 {
 	return green + 0.299*(red-green) + 0.114*(blue-green)
-}
-
-func sequence(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
 }

@@ -1,11 +1,9 @@
 package load
 
 import (
-	"archive/zip"
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
-	"maps"
 	"math"
 	"path/filepath"
 	"runtime"
@@ -13,18 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
 func npz(arrays files) string {
-	var out bytes.Buffer
-	w := zip.NewWriter(&out)
-	for _, name := range slices.Sorted(maps.Keys(arrays)) {
-		entry, _ := w.Create(name + ".npy")
-		_, _ = entry.Write([]byte(arrays[name]))
-	}
-	_ = w.Close()
-	return out.String()
+	return zipOf(lo.MapKeys(arrays, func(_, name string) string { return name + ".npy" }))
 }
 
 func matElement(kind uint32, data string) string {
@@ -162,7 +155,7 @@ func TestBrokenOrAmbiguousArrays(t *testing.T) {
 		gzipped(idxImages)[:200]:         "cut short",
 		string(damagedGzip):              "checksum",
 		mat(matImages)[:300]:             "shorter",
-		mat(matBytes("a", nil, 9, 9)):    "needs 81 bytes",
+		mat(matBytes("a", nil, 9, 9)):    "needs 81 values",
 		idx(8, []byte{}, 0, 8, 8):        "no examples",
 		npy("<c8", "1,", false, 1i):      "c8",
 		npy("|O", "2,", false, []byte{}): "pickled",
@@ -221,11 +214,8 @@ func allocated(f func()) uint64 {
 }
 
 func TestHalfFloats(t *testing.T) {
-	for bits, want := range map[uint16]float64{0x3c00: 1, 0xc100: -2.5, 0x7bff: 65504, 1: 0x1p-24, 0: 0} {
-		if got := halfFloat(bits); got != want {
-			t.Errorf("halfFloat(%#x) = %g, want %g", bits, got, want)
-		}
-	}
+	data := open(t, save(t, npy("<f2", "1, 3", false, []uint16{0x3c00, 0xc100, 0})), Options{Scale: "-5:5"})
+	wantValues(t, data.Train.X.Data, .6, .25, .5)
 }
 
 func TestShapeOptions(t *testing.T) {

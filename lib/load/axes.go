@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
@@ -25,12 +27,27 @@ func (r *reader) viewOf(a *array, labels int) (view, dataset.Shape, error) {
 		dims, strides = slices.Delete(dims, axis, axis+1), slices.Delete(strides, axis, axis+1)
 		return dim, stride
 	}
-	axis, err := r.exampleAxis(a, dims, labels)
-	if err != nil {
-		return view{}, dataset.Shape{}, err
+	v, area := view{height: 1, channels: 1, groups: 1}, r.shape.Height*r.shape.Width
+	switch pixels := slices.Index(dims, area); {
+	case a.cells:
+		v.groups, v.groupStride = take(3)
+		v.examples, v.stride = take(2)
+	case len(dims) == 3 && pixels >= 0 && !slices.Contains(dims, 1):
+		v.width, v.columnStride = take(pixels)
+		v.examples, v.stride = take(0)
+		v.groups, v.groupStride = take(0)
+		r.notef("Array %v was read as %d batches or classes of %d examples; --label last makes the former the labels, and --label first the latter.", a, v.groups, v.examples)
+		return v, dataset.Shape{}, nil
+	default:
+		axis, err := r.exampleAxis(a, dims, labels)
+		if err != nil {
+			return view{}, dataset.Shape{}, err
+		}
+		v.examples, v.stride = take(axis)
 	}
-	v := view{height: 1, channels: 1}
-	v.examples, v.stride = take(axis)
+	if long, ok := lo.Find(a.dims, looksLikePixels); ok && a.matlab && len(a.dims) == 3 && r.Examples == "" && labels != v.examples && slices.Min(dims) > 1 && slices.Max(dims) > 8*slices.Min(dims) {
+		return view{}, dataset.Shape{}, fmt.Errorf("array %v could hold batches or classes of rows of %d values, or very narrow images; give --shape %[3]dx%[3]d for the first, or --examples first or last for the second", a, long, side(long))
+	}
 	switch {
 	case len(dims) == 3 && isChannels(dims[2]):
 		v.channels, v.next = take(2)
@@ -87,11 +104,11 @@ func (r *reader) exampleAxis(a *array, dims []int, labels int) (int, error) {
 			a, dims[0], dims[end])
 	}
 	if likelyLast {
-		r.notef("The last axis of array %v was taken to count the examples; --examples first reads it the other way.", a)
+		r.notef("The last axis was taken to count the examples; --examples first reads it the other way.")
 		return end, nil
 	}
 	if a.matlab {
-		r.notef("The first axis of array %v was taken to count the examples; --examples last reads it the other way.", a)
+		r.notef("The first axis was taken to count the examples; --examples last reads it the other way.")
 	}
 	return 0, nil
 }

@@ -1,28 +1,26 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/maruel/natural"
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// readArrayFile reads an IDX, NumPy or MAT file.
+// readArrayFile reads an IDX or .npy file, with the labels beside it.
 func (r *reader) readArrayFile(src *source) ([]*part, error) {
-	arrays, err := r.listArrays(src)
-	if err != nil {
-		return nil, err
-	}
-	if src.format == formatNPZ || src.format == formatMAT {
-		if isTFD(arrays) && r.Array == "" {
-			return r.readTFD(arrays)
-		}
-		return r.readArrays(arrays)
-	}
-	data := arrays[0]
-	if isLabelName(data.name) && !isDataName(data.name) && data.isVector() {
+	data := r.fileArray(src, src.name())
+	if data.problem == nil && isLabelName(data.name) && !isDataName(data.name) && data.isVector() {
 		return nil, errors.New("it holds labels only; give the file of images, and the labels beside it will be found")
 	}
 	labels, err := r.labelsFor(data, r.labelFilesBeside(src.path), false)
@@ -33,80 +31,71 @@ func (r *reader) readArrayFile(src *source) ([]*part, error) {
 	return []*part{p}, err
 }
 
-func (r *reader) listArrays(src *source) ([]*array, error) {
-	var a *array
-	var err error
-	switch src.format {
-	case formatNPZ:
-		return r.listNPZ(src)
-	case formatMAT:
-		return r.listMAT(src)
-	case formatIDX:
-		a, err = r.parseIDX(src.stream())
-	case formatNPY:
-		a, err = r.parseNPY(src.stream())
+// fileArray opens a file that holds one array. If the file is broken, the array says so when it is used.
+func (r *reader) fileArray(src *source, name string) (a *array) {
+	err := src.problem
+	switch {
+	case err != nil:
+	case src.format == formatIDX:
+		a, err = r.parseIDX(src)
+	case src.format == formatNPY:
+		a, err = r.parseNPY(src)
 	default:
-		err = fmt.Errorf("expected an IDX or .npy file, found %s", src.format)
+		a, err = r.onlyArray(src)
 	}
 	if err != nil {
-		return nil, err
+		a = &array{problem: err}
 	}
-	a.name, a.turned = filepath.Base(src.path), isEMNIST(src)
-	return []*array{a}, nil
+	a.name, a.turned = name, isEMNIST(src)
+	return a
 }
 
-// fileArray opens a file that holds one array. If the file is broken, the array
-// says so when it is used.
-func (r *reader) fileArray(path string) *array {
+// onlyArray returns the array of a MAT or .npz file that has just one.
+func (r *reader) onlyArray(src *source) (_ *array, err error) {
 	var arrays []*array
-	src, err := r.openFile(path)
-	if err == nil {
-		arrays, err = r.listArrays(src)
+	if src.format == formatMAT {
+		arrays, err = r.listMAT(src)
+	} else if files, _ := r.members(src); len(files) == 1 && files[0].format == formatNPY {
+		return r.parseNPY(files[0])
 	}
-	if err == nil && len(arrays) != 1 {
-		err = fmt.Errorf("it holds %d arrays, not one", len(arrays))
+	if len(arrays) != 1 {
+		return nil, cmp.Or(err, fmt.Errorf("expected a file with one array, found %s with another number", src.format))
 	}
-	if err != nil {
-		return &array{name: filepath.Base(path), problem: err}
-	}
-	arrays[0].nameErrors(filepath.Base(path))
-	return arrays[0]
+	return arrays[0], nil
+}
+
+// fileArrays opens several, leaving out NAME.gz where NAME is there too.
+func (r *reader) fileArrays(files []*source) []*array {
+	return convert(lo.UniqBy(files, func(f *source) string { return strings.TrimSuffix(f.path, ".gz") }), func(f *source) *array { return r.fileArray(f, f.within()) })
 }
 
 // labelFilesBeside opens the files whose name is that of path but for a word
 // such as "labels" in place of one such as "images".
 func (r *reader) labelFilesBeside(path string) []*array {
-	dir, own := filepath.Dir(path), filepath.Base(path)
-	entries, _ := os.ReadDir(dir) // a folder that cannot be listed offers no labels
-	var names []string
+	dir, own := filepath.Split(path)
+	entries, _ := os.ReadDir(cmp.Or(dir, ".")) // a folder that cannot be listed offers no labels
+	var files []*source
 	for _, e := range entries {
-		name := e.Name()
-		if name != own && !e.IsDir() && !isHidden(name) && isLabelName(name) && family(name) == family(own) {
-			names = append(names, name)
+		if name := e.Name(); name == own || e.IsDir() || isHidden(name) || !isLabelName(name) || family(name) != family(own) || r.inArchive {
+			continue
 		}
-	}
-	var arrays []*array
-	for _, name := range withoutPackedCopies(names) {
-		path := filepath.Join(dir, name)
-		if oneOf(identify(path, nil).format, formatIDX, formatNPY) {
-			arrays = append(arrays, r.fileArray(path))
+		if f := r.openFile(dir + e.Name()); f.problem != nil && oneOf(filepath.Ext(f.path), ".npy", ".gz", "") || oneOf(f.format, formatIDX, formatNPY) {
+			files = append(files, f)
 		} else if r.Label == "" {
-			r.notef("%s lies beside the data but was not read: labels for an array must be an IDX or .npy file.", quote(name))
+			r.notef("%v lies beside the data but was not read; --label with its path reads it.", f)
 		}
 	}
-	return arrays
-}
-
-// withoutPackedCopies drops NAME.gz where NAME is there too.
-func withoutPackedCopies(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		plain, packed := strings.CutSuffix(name, ".gz")
-		return packed && slices.Contains(names, plain)
-	})
+	return r.fileArrays(files)
 }
 
 // readArrays finds the examples and labels of each split among named arrays.
 func (r *reader) readArrays(arrays []*array) ([]*part, error) {
+	if isTFD(arrays) && r.Array == "" {
+		return r.readTFD(arrays)
+	}
+	if classes := filter(arrays, func(a *array) bool { return classPattern.MatchString(a.name) }); len(classes) > 1 && r.Array == "" {
+		return r.readClasses(classes, lo.Without(arrays, classes...))
+	}
 	chosen, err := r.chooseData(arrays)
 	if err != nil {
 		return nil, err
@@ -126,9 +115,40 @@ func (r *reader) readArrays(arrays []*array) ([]*part, error) {
 		parts = append(parts, p)
 		unused = filter(unused, func(a *array) bool { return a != data && a != labels })
 	}
-	if len(unused) > 0 {
-		r.notef("Not used: %s; --array and --label choose among the arrays.", list(unused))
+	r.noteUnused(unused)
+	return parts, nil
+}
+
+func (r *reader) noteUnused(arrays []*array) {
+	slices.SortStableFunc(arrays, func(a, b *array) int { return int(splitOf(b.name) - splitOf(a.name)) }) // a long list is cut
+	if len(arrays) > 0 {
+		r.notef("Not used: %s; --array and --label choose among the arrays.", list(arrays))
 	}
+}
+
+var classPattern = regexp.MustCompile(`(?i)^(?:train|valid|test|digit|class)_?(\d+)$`)
+
+// readClasses reads arrays such as train0, train1, … and test0, test1, …, which each hold one class.
+func (r *reader) readClasses(arrays, unused []*array) (parts []*part, err error) {
+	slices.SortFunc(arrays, func(a, b *array) int { return natural.Compare(a.name, b.name) })
+	for _, group := range lo.PartitionBy(arrays, func(a *array) split { return max(splitOf(a.name), train) }) {
+		whole, pieces := &part{}, []*matrix.Matrix{}
+		for _, a := range group {
+			p, _, err := r.examplesOf(a, 0)
+			if err != nil {
+				return nil, err
+			}
+			if len(pieces) > 0 && (p.x.Cols != whole.x.Cols || p.shape != whole.shape) {
+				return nil, fmt.Errorf("%v and %v hold examples of different sizes; give --examples, or choose one with --array", group[0], a)
+			}
+			p.labels = append(whole.labels, slices.Repeat(classPattern.FindStringSubmatch(a.name)[1:], p.x.Rows)...)
+			whole, pieces = p, append(pieces, p.x)
+		}
+		whole.x, whole.split = matrix.Stack(pieces...), splitOf(group[0].name)
+		parts = append(parts, whole)
+	}
+	r.notef("The arrays %s each hold one class, and the numbers in their names are the labels; --label none leaves those out.", list(arrays))
+	r.noteUnused(unused)
 	return parts, nil
 }
 
@@ -183,8 +203,8 @@ func (r *reader) labelsFor(data *array, arrays []*array, later bool) (*array, er
 		if a := find(others, r.Label); a != nil {
 			return a, nil
 		}
-		if _, err := os.Stat(r.Label); err == nil {
-			return r.fileArray(r.Label), nil
+		if a := r.labelFile(); a != nil {
+			return a, nil
 		}
 		return nil, fmt.Errorf("--label is %q, which is neither a file nor one of the arrays (%s)", r.Label, list(append(others, data)))
 	}
@@ -211,39 +231,49 @@ func (r *reader) labelsFor(data *array, arrays []*array, later bool) (*array, er
 }
 
 // readArray makes a part from an array of examples and its labels, if any.
-func (r *reader) readArray(data, labels *array) (*part, error) {
-	if data.read == nil {
-		_, err := data.values()
-		return nil, err
-	}
-	p := &part{file: data.name, bytes: data.bytes, turned: data.turned}
-	var err error
+func (r *reader) readArray(data, labels *array) (_ *part, err error) {
+	var texts []string
 	if labels != nil {
-		if p.labels, err = r.arrayLabels(labels, data); err != nil {
+		if texts, err = r.arrayLabels(labels, data); err != nil {
 			return nil, fmt.Errorf("%w; --label none reads the examples without labels", err)
 		}
 	}
-	var v view
-	if v, p.shape, err = r.viewOf(data, len(p.labels)); err != nil {
+	p, v, err := r.examplesOf(data, len(texts))
+	if err != nil {
 		return nil, err
 	}
-	if labels != nil && len(p.labels) != v.examples {
-		return nil, fmt.Errorf("%v has %d examples but %v has %d labels; choose others with --label, or give --label none", data, v.examples, labels, len(p.labels))
+	if v.groups > 1 && labels == nil && oneOf(r.Label, first, last) {
+		r.uses("label")
+		texts = lo.Times(lo.Ternary(r.Label == first, v.examples, v.groups), strconv.Itoa)
 	}
-	if p.x, err = r.gather(data, v, nil); err != nil {
-		return nil, err
-	}
-	flat := p.shape.Width == 0
-	if flat && data.matlab && side(p.x.Cols) >= smallestSide && !r.Transpose {
-		r.notef("Pixels were read row by row. MATLAB's reshape stores them column by column: if the images lie on their side, give --transpose.")
-	}
-	switch {
-	case labels != nil:
-		r.notef("Examples are from %v and labels from %v.", data, labels)
-	case flat && r.Label != none:
-		err = r.labelsFromColumn(p, false)
+	switch p.labels = texts; {
+	case labels == nil && texts == nil:
+		if p.shape.Width == 0 && r.Label != none && v.groups == 1 {
+			err = r.labelsFromColumn(p, false)
+		}
+	case len(texts) == v.len():
+		r.notef("Examples are from %v and labels from %v.", data, cmp.Or(labels, data))
+	case v.groups > 1 && len(texts) == v.groups && r.Label != first:
+		p.labels = lo.Times(v.len(), func(i int) string { return texts[i/v.examples] })
+	case v.groups > 1 && len(texts) == v.examples:
+		p.labels = slices.Repeat(texts, v.groups)
+	default:
+		err = fmt.Errorf("%v has %d examples but %v has %d labels; choose others with --label, or give --label none", data, v.len(), labels, len(texts))
 	}
 	return p, err
+}
+
+// examplesOf makes a part without labels. Their number, or 0, helps to tell the axes apart.
+func (r *reader) examplesOf(a *array, labels int) (p *part, v view, err error) {
+	if p = (&part{file: a.name, bytes: a.bytes, turned: a.turned}); a.read == nil {
+		_, err = a.values()
+	} else if v, p.shape, err = r.viewOf(a, labels); err == nil {
+		p.x, err = r.gather(a, v, nil)
+	}
+	if err == nil && p.shape.Width == 0 && a.matlab && side(p.x.Cols) >= smallestSide && !r.Transpose {
+		r.notef("Pixels were read row by row, but MATLAB's reshape stores them column by column. Look with `inspect --out FILE.png`, and if they lie on their side, give --transpose.")
+	}
+	return p, v, err
 }
 
 // classNames returns the names of the classes, if an array lists them, and the
@@ -266,8 +296,6 @@ func isClassList(a *array, arrays []*array) bool {
 }
 
 func find(arrays []*array, name string) *array {
-	if i := slices.IndexFunc(arrays, func(a *array) bool { return a.name == name }); i >= 0 {
-		return arrays[i]
-	}
-	return nil
+	a, _ := lo.Find(arrays, func(a *array) bool { return a.name == name })
+	return a
 }

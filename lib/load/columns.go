@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -34,15 +36,11 @@ func (r *reader) fitsImage(n int) bool {
 	return r.Shape == "" && side(n) >= smallestSide
 }
 
-func (r *reader) labelIsColumn() bool {
-	_, err := strconv.Atoi(r.Label)
-	return r.Label == first || r.Label == last || err == nil
-}
+func (r *reader) labelIsColumn() bool { return oneOf(r.Label, first, last) || atoi(r.Label) >= 0 }
 
 // columnAt resolves "first", "last" or a number from 1 among n columns, or returns -1.
 func columnAt(text string, n int) int {
-	number, _ := strconv.Atoi(text)
-	switch {
+	switch number := atoi(text); {
 	case text == first:
 		return 0
 	case text == last:
@@ -67,7 +65,10 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		p.takeLabels(j)
 		return nil
 	}
-	if n < 2 || r.takeOneHot(p) {
+	// In a table of two values, any column looks like labels. Only one beside a large image is taken for them.
+	unnamed := p.columns == nil || isNumbered(p.columns) && oneOf(stem(p.columns[0]), "", "v", "x", "var", "col", "column", "c")
+	binary := !slices.ContainsFunc(p.x.Data, func(v float32) bool { return v != 0 && v != 1 && v != -1 })
+	if n < 2 || r.Label != "" || binary && unnamed && n <= 256 && r.Shape == "" || r.takeOneHot(p) {
 		return nil
 	}
 	candidates := filter([]int{0, n - 1}, func(j int) bool { return looksLikeClasses(p.x, j) })
@@ -80,7 +81,6 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		return nil
 	}
 	ends := map[int]string{0: first, n - 1: last}
-	unnamed := p.columns == nil || isNumbered(p.columns) && oneOf(stem(p.columns[0]), "", "v", "x", "var", "col", "column", "c")
 	if r.fitsImage(n-1) && (unnamed || !isNumbered(p.columns)) {
 		if len(candidates) != 1 {
 			return fmt.Errorf("rows of %d values look like an image and a label, but the values do not show which end is the label; give --label first, --label last or --label none", n)
@@ -90,13 +90,8 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		p.takeLabels(candidates[0])
 		return nil
 	}
-	inner := 0
-	for j := 1; j < min(n-1, 200); j++ {
-		if looksLikeClasses(p.x, j) {
-			inner++
-		}
-	}
-	if len(candidates) == 0 || 2*inner > min(n-2, 200) || p.x.Rows < 4 || isNumbered(p.columns) && !unnamed {
+	inner := lo.CountBy(sequence(min(n-1, 200))[1:], func(j int) bool { return looksLikeClasses(p.x, j) })
+	if binary || len(candidates) == 0 || 2*inner > min(n-2, 200) || p.x.Rows < 4 || isNumbered(p.columns) && !unnamed {
 		return nil
 	}
 	end := ends[candidates[len(candidates)-1]]
@@ -159,10 +154,7 @@ func (r *reader) takeOneHot(p *part) bool {
 }
 
 func (p *part) takeLabels(j int) {
-	p.labels = make([]string, p.x.Rows)
-	for i := range p.labels {
-		p.labels[i] = numberLabel(float64(p.x.At(i, j)))
-	}
+	p.labels = lo.Times(p.x.Rows, func(i int) string { return numberLabel(float64(p.x.At(i, j))) })
 	p.dropColumns(j)
 }
 

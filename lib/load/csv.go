@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bufio"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -28,7 +27,7 @@ type table struct {
 
 // readCSV reads delimited text: once to measure it, once for the values.
 func (r *reader) readCSV(src *source) ([]*part, error) {
-	r.uses("label", "ignore", "header", "skip", "separator", "decimal")
+	r.uses("ignore", "header", "skip", "separator", "decimal")
 	s, err := r.surveyText(src)
 	if err != nil {
 		return nil, err
@@ -46,8 +45,13 @@ func (r *reader) readCSV(src *source) ([]*part, error) {
 		return nil, err
 	}
 	t, err := r.readValues(src, s, columns, count)
-	if err != nil {
+	switch {
+	case err != nil && s.invalid > 0:
+		return nil, fmt.Errorf("%w. Line %d is not valid text: %s", err, s.invalid, saveAsUTF8)
+	case err != nil:
 		return nil, err
+	case s.invalid > 0:
+		r.notef("Line %d is not valid text, so names may be misspelt; %s.", s.invalid, saveAsUTF8)
 	}
 	if len(t.skipped) > 0 {
 		r.notef("Comments, totals, notes or repeated headers were skipped, on line(s) %s.", list(t.skipped))
@@ -81,7 +85,7 @@ func (r *reader) readValues(src *source, s *survey, columns []*column, count int
 	}
 	for {
 		t := &table{survey: s, columns: columns, numbers: numbers{decimal: decimal}, x: &matrix.Matrix{Cols: count, Data: storage}, known: map[string]string{}}
-		if err := t.readRows(src); err != nil {
+		if err := src.read(t.readRows); err != nil {
 			return nil, err
 		}
 		n := t.numbers
@@ -98,18 +102,10 @@ func (r *reader) readValues(src *source, s *survey, columns []*column, count int
 	}
 }
 
-func (t *table) readRows(src *source) error {
-	in, err := openText(src)
-	if err != nil {
-		return err
-	}
-	before := t.rows[0].line - 1
-	for passed := 0; passed < before; {
-		if _, err := in.ReadSlice('\n'); err == nil {
-			passed++
-		} else if !errors.Is(err, bufio.ErrBufferFull) {
-			return damaged(err)
-		}
+func (t *table) readRows(raw io.Reader) error {
+	in, before := decoded(raw), t.rows[0].line-1
+	for range before {
+		_, _ = in.ReadBytes('\n') // a fault shows again below
 	}
 	c := newCSVReader(in, t.separator)
 	c.ReuseRecord = true
@@ -281,6 +277,9 @@ func (t *table) addValue(cell string) error {
 
 func (t *table) addPacked(cell string) error {
 	values := packedValues(cell)
+	if len(values) == 1 { // bits
+		values = strings.Split(cell, "")
+	}
 	if len(values) != t.x.Cols {
 		return fmt.Errorf("holds %d values, where the first row has %d; complete or remove the row", len(values), t.x.Cols)
 	}

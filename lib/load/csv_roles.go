@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/samber/lo"
 )
 
 // A role is what a column of a text file is for.
@@ -42,6 +45,7 @@ func (c *column) String() string {
 var (
 	labelColumn = regexp.MustCompile(`(?i)^(y|labels?|class(es)?|targets?|digit|category|emotion|expression|species|klasse|classe|clase|etiqueta|(class|label|target)[ _.]?(label|id|name|index))$`)
 	indexColumn = regexp.MustCompile(`(?i)^(unnamed: \d+(\.\d+)?|\.\.\.1|#|id|index|idx|level_0|nr\.?|no\.?|row|rownames?|row\.names|(row|image|img|sample|example)[ _.]?(id|no|number|index)|file|file[ _.]?(name|path)|path)$`)
+	bitString   = regexp.MustCompile(`^[01]{4,}$`)
 	splitColumn = regexp.MustCompile(`(?i)^(usage|split|set|subset|partition)$`)
 )
 
@@ -58,24 +62,22 @@ func describeColumns(s *survey) []*column {
 		if s.header != nil {
 			c.name = s.header[j]
 		}
-		numeric, empty := 0, 0
+		numeric, empty := 0, lo.CountBy(rows, func(rec record) bool { return rec.cells[j] == "" })
 		for _, rec := range rows {
 			cell := rec.cells[j]
-			if cell == "" {
-				empty++
-			}
 			if isMissing(cell) {
 				continue
 			}
 			c.cells = append(c.cells, cell)
 			if n := countNumbers(cell); n > 0 {
 				numeric++
-				if c.count == 0 {
-					c.count = n
-				}
+				c.count = cmp.Or(c.count, n)
 			}
 		}
 		c.text = 2*numeric < len(c.cells)
+		if bits := filter(c.cells, bitString.MatchString); 2*len(bits) > len(c.cells) && (len(bits[0]) >= 8 || slices.Min(bits)[0] == '0') && !isIndexColumn(c.name) && !isLabelColumn(c.name) {
+			c.count = len(bits[0])
+		}
 		switch {
 		case empty == len(rows) && empty > 1 && c.name == "" && (s.header != nil || j == 0 || columns[j-1].role == blankRole):
 			c.role = blankRole
@@ -88,9 +90,7 @@ func describeColumns(s *survey) []*column {
 }
 
 // distinct reports whether no value occurs twice in the sample.
-func (c *column) distinct() bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(c.cells)))) == len(c.cells)
-}
+func (c *column) distinct() bool { return len(lo.Uniq(c.cells)) == len(c.cells) }
 
 // assignRoles decides what each column is for: by the options, then by its
 // name, then by its cells.
@@ -109,11 +109,11 @@ func (r *reader) assignRoles(s *survey) ([]*column, error) {
 	free := func(c *column) bool { return c.role == featureRole }
 	named := r.Label != "" && !oneOf(r.Label, none, first, last)
 	if named {
-		c, err := findColumn(columns, "label", r.Label)
-		if err != nil {
-			return nil, err
+		if c, err := findColumn(columns, "label", r.Label); err == nil {
+			c.role, r.used["label"] = labelRole, true
+		} else if r.labelFile() == nil {
+			return nil, fmt.Errorf("%w, and there is no such file", err)
 		}
-		c.role = labelRole
 	}
 	for i, c := range filter(columns, free) {
 		switch {
@@ -158,12 +158,8 @@ func (c *column) looksMeasured() bool {
 // chooseLabel marks the column of labels among the free ones. Unnamed columns
 // of numbers are judged later, from all their values.
 func (r *reader) chooseLabel(free []*column) error {
-	if len(free) == 0 {
-		return nil
-	}
-	if r.Label == first || r.Label == last {
-		c := free[columnAt(r.Label, len(free))]
-		c.role = labelRole
+	if oneOf(r.Label, first, last) && len(free) > 0 {
+		free[columnAt(r.Label, len(free))].role, r.used["label"] = labelRole, true
 		return nil
 	}
 	hasX := slices.ContainsFunc(free, func(c *column) bool { return strings.EqualFold(c.name, "x") })
@@ -222,10 +218,8 @@ func featureNames(s *survey, columns []*column) (names []string, count int, err 
 	case len(features) == 0:
 		return nil, 0, errors.New("no column of numbers is left for the features; check --separator, --label and --ignore")
 	}
-	for _, c := range features {
-		if s.header != nil {
-			names = append(names, c.name)
-		}
+	if s.header != nil {
+		names = convert(features, func(c *column) string { return c.name })
 	}
 	return names, len(features), nil
 }

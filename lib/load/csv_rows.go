@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/samber/lo"
 )
 
 // dropRowNumbers leaves out a first feature that counts the rows from 0 or 1.
@@ -28,44 +28,17 @@ func (r *reader) dropRowNumbers(p *part) error {
 	return nil
 }
 
-// divide makes one part for each split. It orders the rows in place, keeping
-// their order within a split, so that a large table is not held twice.
-func divide(p *part, splits []split) []*part {
+// divide makes one part for each split.
+func divide(p *part, splits []split) (parts []*part) {
 	if splits == nil {
 		return []*part{p}
 	}
-	order := slices.Concat(rowsWith(splits, train), rowsWith(splits, valid), rowsWith(splits, test))
-	reorder(p.x, order)
-	var parts []*part
-	from := 0
-	for s := train; s <= test; s++ {
+	for _, s := range lo.Uniq(splits) {
 		rows := rowsWith(splits, s)
-		if len(rows) == 0 {
-			continue
-		}
-		piece := &part{split: s, x: p.x.Slice(from, from+len(rows)), columns: p.columns}
-		if p.labels != nil {
+		piece := &part{split: s, x: p.x.Take(rows), columns: p.columns}
+		if parts = append(parts, piece); p.labels != nil {
 			piece.labels = pick(p.labels, rows)
 		}
-		parts, from = append(parts, piece), from+len(rows)
 	}
 	return parts
-}
-
-// reorder makes row i what row order[i] was, cycle by cycle. It uses up order.
-func reorder(x *matrix.Matrix, order []int) {
-	spare := make([]float32, x.Cols)
-	for start := range order {
-		if order[start] == start {
-			continue
-		}
-		copy(spare, x.Row(start))
-		i := start
-		for order[i] != start {
-			copy(x.Row(i), x.Row(order[i]))
-			i, order[i] = order[i], i
-		}
-		copy(x.Row(i), spare)
-		order[i] = i
-	}
 }

@@ -1,13 +1,15 @@
 package load
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/samber/lo"
 )
 
 // This file measures a text file and finds its separator from the top lines.
@@ -15,7 +17,6 @@ import (
 const (
 	sampleLines = 200
 	sampleBytes = 1 << 18 // beyond ten lines
-	longestLine = 1 << 24
 )
 
 // A record is a row of cells that is not blank.
@@ -30,6 +31,7 @@ type record struct {
 type survey struct {
 	lines     int
 	size      int64
+	invalid   int // the first line that is not valid text, or 0
 	separator rune
 	skip      int      // lines before the table, as given by an option or a "sep=" line
 	header    []string // nil if there is none
@@ -39,34 +41,20 @@ type survey struct {
 
 // scanText measures a file, keeping only its first lines.
 func (r *reader) scanText(src *source) (s *survey, top []byte, err error) {
-	in, err := openText(src)
-	if err != nil {
-		return nil, nil, err
-	}
 	s = &survey{skip: r.Skip}
-	for length, quotes, keep := 0, 0, true; ; {
-		piece, err := in.ReadSlice('\n')
-		s.size, length = s.size+int64(len(piece)), length+len(piece)
-		if keep && s.lines >= r.Skip {
-			top, quotes = append(top, piece...), quotes+bytes.Count(piece, []byte(`"`))
+	quotes, keep := 0, true
+	err = r.eachLine(src, func(number int, line []byte) error {
+		if s.lines, s.size = number, s.size+int64(len(line))+1; s.invalid == 0 && !utf8.Valid(line) {
+			s.invalid = number
 		}
-		switch {
-		case s.size > r.limit:
-			return nil, nil, r.checkLimit("its text unpacks to", float64(s.size))
-		case length > longestLine:
-			return nil, nil, fmt.Errorf("line %d is longer than the limit of %d MiB; write one example on each line", s.lines+1, longestLine>>20)
-		case err == nil:
-			s.lines, length = s.lines+1, 0
-			kept := s.lines - r.Skip
+		if kept := number - r.Skip; keep && kept > 0 {
+			top, quotes = append(append(top, line...), '\n'), quotes+bytes.Count(line, []byte(`"`))
 			inCell := quotes%2 == 1 && len(top) < 16*sampleBytes // a quoted cell may span lines
-			keep = keep && (inCell || kept < sampleLines && (len(top) < sampleBytes || kept < 10 && len(top) < longestLine))
-		case errors.Is(err, io.EOF):
-			s.lines++
-			return s, top, nil
-		case !errors.Is(err, bufio.ErrBufferFull):
-			return nil, nil, fmt.Errorf("line %d: %w", s.lines+1, damaged(err))
+			keep = inCell || kept < sampleLines && (len(top) < sampleBytes || kept < 10 && len(top) < longestLine)
 		}
-	}
+		return nil
+	})
+	return s, top, err
 }
 
 var separatorLine = regexp.MustCompile(`^"?sep=([,;|\t])"?[,;|\t]*\n`)
@@ -84,25 +72,23 @@ func (r *reader) surveyText(src *source) (*survey, error) {
 	if r.separator != 0 {
 		candidates = []rune{r.separator}
 	}
+	// The best separator reveals the most numbers. Of two that do, it gives more of them a cell of their own.
 	var records []record
-	best := -1
+	var best []int
 	for _, separator := range candidates {
 		found, count := sampleRecords(top, separator, s.skip)
-		if count > best || count == best && widest(records) == 1 && widest(found) > 1 && separator != ' ' {
-			best, records, s.separator = count, found, separator
+		score := []int{count, lo.SumBy(found, func(rec record) int { return rec.numeric }), 0}
+		if separator != ' ' && slices.ContainsFunc(found, func(rec record) bool { return len(rec.cells) > 1 }) {
+			score[2]++
+		}
+		if slices.Compare(score, best) > 0 {
+			best, records, s.separator = score, found, separator
 		}
 	}
-	if best == 0 {
+	if best[0] == 0 {
 		return nil, errors.New("it is text with no rows of numbers at its top; if they start further down give --skip, and if the separator is unusual give --separator")
 	}
 	return s, r.findHeader(s, records)
-}
-
-func widest(records []record) (width int) {
-	for _, rec := range records {
-		width = max(width, len(rec.cells))
-	}
-	return width
 }
 
 func newCSVReader(in io.Reader, separator rune) *csv.Reader {
@@ -114,9 +100,6 @@ func newCSVReader(in io.Reader, separator rune) *csv.Reader {
 
 // sampleRecords splits text at a separator and counts the numbers that this reveals.
 func sampleRecords(text []byte, separator rune, skipped int) (records []record, count int) {
-	if !bytes.ContainsRune(text, separator) && len(text) > sampleBytes {
-		return nil, 0
-	}
 	c := newCSVReader(bytes.NewReader(text), separator)
 	for {
 		cells, err := c.Read()

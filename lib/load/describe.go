@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
@@ -62,10 +64,7 @@ func describeLabels(set *dataset.Set) string {
 	if set.Labels == nil {
 		return none
 	}
-	counts := map[int]int{}
-	for _, label := range set.Labels {
-		counts[label]++
-	}
+	counts := lo.CountValues(set.Labels)
 	var classes []string
 	for k, name := range set.Classes {
 		if counts[k] > 0 {

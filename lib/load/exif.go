@@ -2,63 +2,26 @@ package load
 
 import (
 	"bytes"
-	"encoding/binary"
+
+	"github.com/samber/lo"
+
+	"github.com/bep/imagemeta"
 )
 
 // exifOrientation returns the orientation, 1 to 8, that a camera recorded in a
 // JPEG or PNG file. Without a readable one it returns 1, as viewers assume.
 func exifOrientation(file []byte) int {
-	tiff := exifBlock(file)
-	if len(tiff) < 8 {
-		return 1
-	}
-	var order binary.ByteOrder = binary.LittleEndian
-	if tiff[0] == 'M' {
-		order = binary.BigEndian
-	}
-	at := int64(order.Uint32(tiff[4:]))
-	if at+2 > int64(len(tiff)) {
-		return 1
-	}
-	const entrySize, orientationTag = 12, 0x0112
-	entries := tiff[at+2:]
-	for range min(int(order.Uint16(tiff[at:])), len(entries)/entrySize) {
-		if value := int(order.Uint16(entries[8:])); order.Uint16(entries) == orientationTag && value >= 1 && value <= 8 {
-			return value
-		}
-		entries = entries[entrySize:]
-	}
-	return 1
-}
-
-// exifBlock finds the TIFF structure in a PNG's eXIf chunk or a JPEG's APP1 segment.
-func exifBlock(file []byte) []byte {
-	if rest, ok := bytes.CutPrefix(file, []byte("\x89PNG\r\n\x1a\n")); ok {
-		for len(rest) >= 12 {
-			size := int64(binary.BigEndian.Uint32(rest))
-			if size+12 > int64(len(rest)) {
-				return nil
+	orientation := 1
+	_, _ = imagemeta.Decode(imagemeta.Options{
+		R: bytes.NewReader(file), Sources: imagemeta.EXIF, ImageFormat: lo.Ternary(bytes.HasPrefix(file, []byte("\xff")), imagemeta.JPEG, imagemeta.PNG),
+		HandleTag: func(tag imagemeta.TagInfo) error {
+			if value, _ := tag.Value.(uint16); tag.Tag == "Orientation" && tag.Namespace == "IFD0" && value >= 1 && value <= 8 {
+				orientation = int(value)
 			}
-			if string(rest[4:8]) == "eXIf" {
-				return rest[8 : 8+size]
-			}
-			rest = rest[size+12:]
-		}
-		return nil
-	}
-	const app1, startOfScan = 0xe1, 0xda
-	rest, ok := bytes.CutPrefix(file, []byte("\xff\xd8"))
-	for ok && len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan {
-		end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
-		if end < 4 || end > len(rest) {
 			return nil
-		}
-		if tiff, ok := bytes.CutPrefix(rest[4:end], []byte("Exif\x00\x00")); ok && rest[1] == app1 {
-			return tiff
-		}
-		rest = rest[end:]
-	}
-	return nil
+		},
+	})
+	return orientation
 }
 
 // orient undoes an EXIF orientation. Those from 5 swap rows and columns.

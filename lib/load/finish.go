@@ -4,33 +4,20 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"math"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
-// finish lays out, scales and labels what a format's reader found.
-func (r *reader) finish(path string, parts []*part) (*Data, error) {
-	data, err := r.assemble(setName(path), parts)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return data, nil
-}
-
-func setName(path string) string {
-	if full, err := filepath.Abs(path); err == nil { // "." has a name too
-		path = full
-	}
-	return cleanText(filepath.Base(path))
-}
-
+// assemble lays out, scales and labels what a format's reader found.
 func (r *reader) assemble(name string, parts []*part) (*Data, error) {
-	if err := r.checkUsed(); err != nil {
+	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(a.split, b.split) })
+	if err := cmp.Or(r.labelsFromFile(parts[0]), r.checkUsed()); err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(a.split, b.split) })
 	if parts[0].split > train {
 		r.notef("No rows are marked for training, so the %s rows serve as the training split.", parts[0].split)
 	}
@@ -43,7 +30,7 @@ func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 			return nil, err
 		}
 	}
-	data := &Data{Format: r.format}
+	data := &Data{Format: r.format, Files: lo.FilterMap(r.files, func(f *source, _ int) (string, bool) { return f.path, f.format != "" })}
 	var err error
 	if data.Low, data.High, err = r.scale(parts); err != nil {
 		return nil, err
@@ -57,8 +44,12 @@ func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 	}
 	if n := sets[0].X.Cols; n != len(data.Low) { // resized, so all features share one range
 		data.Low, data.High = slices.Repeat(data.Low[:1], n), slices.Repeat(data.High[:1], n)
+	} else {
+		data.Columns = parts[0].columns
 	}
-	r.numberClasses(parts, sets)
+	if err := r.numberClasses(parts, sets); err != nil {
+		return nil, err
+	}
 	for i, p := range parts {
 		switch p.split {
 		case train:
@@ -84,10 +75,10 @@ func (r *reader) layOut(p, training *part) error {
 	n := p.x.Cols
 	if n != training.x.Cols {
 		return fmt.Errorf("the training examples have %d values (%s) but the %s examples have %d (%s); give each file by itself to see how it is read",
-			training.x.Cols, filepath.Base(training.file), p.split, n, filepath.Base(p.file))
+			training.x.Cols, training.file, p.split, n, p.file)
 	}
 	if p.columns != nil && training.columns != nil && !slices.Equal(p.columns, training.columns) {
-		return fmt.Errorf("%s and %s name their columns differently, or order them differently; give them one header", filepath.Base(training.file), filepath.Base(p.file))
+		return fmt.Errorf("%s and %s name their columns differently, or order them differently; give them one header", training.file, p.file)
 	}
 	turn := p.turned != r.Transpose
 	switch {
@@ -99,7 +90,9 @@ func (r *reader) layOut(p, training *part) error {
 		if area := r.shape.Height * r.shape.Width; area != n {
 			return fmt.Errorf("--shape %s needs %d values for each example, but there are %d; --resize changes the size of images, and --label or --ignore takes out columns", r.Shape, area, n)
 		}
-		p.shape = r.shape
+		if p.shape = r.shape; p == training {
+			r.checkOrder(p, turn)
+		}
 	case p.shape.Width == 0 && p != training:
 		p.shape = training.shape
 	case p.shape.Width == 0:
@@ -141,6 +134,25 @@ func (r *reader) guessShape(p *part) dataset.Shape {
 		r.notef("There are %d rows, as many as a square image has pixels; if each column is an example, transpose the table or, for an array, give --examples last.", p.x.Rows)
 	}
 	return dataset.Shape{}
+}
+
+// checkOrder compares the two ways to fill p.shape. Pixels that are neighbours differ little, and in the file they lie
+// one width apart if it runs row by row, or one height apart if it runs column by column.
+func (r *reader) checkOrder(p *part, byColumn bool) {
+	values := p.x.Data[:min(len(p.x.Data), 1<<20)]
+	rough := func(apart int) (sum float64) {
+		for i := apart; i < len(values); i++ {
+			sum += math.Abs(float64(values[i] - values[i-apart]))
+		}
+		return sum
+	}
+	switch rows, columns := rough(p.shape.Width), rough(p.shape.Height); {
+	case min(p.shape.Height, p.shape.Width) < 2:
+	case !byColumn && 1.5*columns < rows:
+		r.notef("The images are far smoother if read column by column, as MATLAB stores them: add --transpose, or swap the sides of --shape.")
+	case byColumn && 1.5*rows < columns:
+		r.notef("The images are far smoother if read row by row: leave --transpose out, or swap the sides of --shape.")
+	}
 }
 
 // transposeImages reorders rows that hold p.shape column by column.

@@ -10,11 +10,11 @@ import (
 )
 
 // readImages reads images laid out as [SPLIT/][CLASS/]NAME.
-func (r *reader) readImages(dir string, images []entry) ([]*part, error) {
+func (r *reader) readImages(images []*source) ([]*part, error) {
 	r.format = formatImage
 	groups, err := groupBySplit(unwrap(images))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
+		return nil, err
 	}
 	stack := &imageStack{reader: r, total: len(images)}
 	var parts []*part
@@ -22,7 +22,7 @@ func (r *reader) readImages(dir string, images []entry) ([]*part, error) {
 		if len(group) == 0 {
 			continue
 		}
-		p := &part{file: dir, split: split(s), labels: r.folderLabels(group)}
+		p := &part{file: group[0].name(), split: split(s), labels: r.folderLabels(group)}
 		if p.x, err = stack.read(group); err != nil {
 			return nil, err
 		}
@@ -36,10 +36,10 @@ func (r *reader) readImages(dir string, images []entry) ([]*part, error) {
 
 // unwrap passes through folders that hold everything, as unpacking an archive
 // leaves them.
-func unwrap(images []entry) []entry {
+func unwrap(images []*source) []*source {
 	for len(images[0].folders) > 0 {
 		top := images[0].folders[0]
-		if slices.ContainsFunc(images, func(e entry) bool { return len(e.folders) == 0 || e.folders[0] != top }) {
+		if slices.ContainsFunc(images, func(e *source) bool { return len(e.folders) == 0 || e.folders[0] != top }) {
 			break
 		}
 		for i := range images {
@@ -50,22 +50,17 @@ func unwrap(images []entry) []entry {
 }
 
 // groupBySplit sorts images by a top folder such as train or test.
-func groupBySplit(images []entry) (groups [test + 1][]entry, err error) {
-	marks := map[string]split{}
+func groupBySplit(images []*source) (groups [test + 1][]*source, err error) {
 	for _, e := range images {
 		var s split
 		if len(e.folders) > 0 {
-			top := e.folders[0]
-			if _, ok := marks[top]; !ok {
-				marks[top] = splitOf(top)
-			}
-			s = marks[top]
+			s = splitOf(e.folders[0])
 		}
 		groups[s] = append(groups[s], e)
 	}
 	// Without a folder for testing or validation, "train" may be a class of vehicles.
-	if len(groups[train]) == 0 || len(groups[valid])+len(groups[test]) == 0 && !slices.ContainsFunc(groups[train], func(e entry) bool { return len(e.folders) > 1 }) {
-		return [test + 1][]entry{unmarked: images}, nil
+	if len(groups[train]) == 0 || len(groups[valid])+len(groups[test]) == 0 && !slices.ContainsFunc(groups[train], func(e *source) bool { return len(e.folders) > 1 }) {
+		return [test + 1][]*source{unmarked: images}, nil
 	}
 	if others := groups[unmarked]; len(others) > 0 {
 		return groups, fmt.Errorf("it has folders for training and other splits, but %s lie(s) in none of them; move them, or give the training folder itself", list(others))
@@ -79,8 +74,8 @@ func groupBySplit(images []entry) (groups [test + 1][]entry, err error) {
 }
 
 // folderLabels names each image's class after its top folder.
-func (r *reader) folderLabels(images []entry) []string {
-	if !slices.ContainsFunc(images, func(e entry) bool { return len(e.folders) > 0 }) {
+func (r *reader) folderLabels(images []*source) []string {
+	if !slices.ContainsFunc(images, func(e *source) bool { return len(e.folders) > 0 }) {
 		return nil
 	}
 	r.notef("Labels are the names of the subfolders; --label none leaves them out.")
@@ -105,26 +100,16 @@ type imageStack struct {
 	white float32
 }
 
-func (s *imageStack) read(images []entry) (*matrix.Matrix, error) {
-	var x *matrix.Matrix
-	for i, e := range images {
-		if e.problem != nil {
-			return nil, e.problem
-		}
-		err := withFile(e.path, func(src *source) error {
-			pixels, err := s.decode(src)
-			if err != nil {
-				return err
-			}
-			if x == nil {
-				x = matrix.New(len(images), len(pixels))
-			}
-			copy(x.Row(i), pixels)
-			return nil
-		})
+func (s *imageStack) read(images []*source) (x *matrix.Matrix, err error) {
+	for i, src := range images {
+		pixels, err := s.decode(src)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", printable(src.path), err)
 		}
+		if x == nil {
+			x = matrix.New(len(images), len(pixels))
+		}
+		copy(x.Row(i), pixels)
 	}
 	return x, nil
 }
@@ -141,7 +126,7 @@ func (s *imageStack) decode(src *source) ([]float32, error) {
 		}
 	}
 	if s.model == "" {
-		s.model, s.shape = src.path, shape
+		s.model, s.shape = printable(src.path), shape
 		if err := s.checkValues(s.total, shape.Height*shape.Width); err != nil {
 			return nil, fmt.Errorf("%w, or shrink the images with --resize HxW", err)
 		}

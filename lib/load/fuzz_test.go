@@ -2,7 +2,7 @@ package load
 
 import (
 	"image"
-	"io"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -18,15 +18,11 @@ func fuzz(f *testing.F, seeds ...string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		src, err := newSource("file", io.NewSectionReader(strings.NewReader(content), 0, int64(len(content))))
+		parts, err := r.readFile(newSource("file", int64(len(content)), inMemory([]byte(content))))
 		if err != nil {
 			return
 		}
-		parts, err := r.readFile(src)
-		if err != nil {
-			return
-		}
-		data, err := r.finish("file", parts)
+		data, err := r.assemble("file", parts)
 		if err != nil {
 			return
 		}
@@ -74,6 +70,8 @@ func FuzzMAT(f *testing.F) {
 	labels := matBytes("labs_ex", []byte{1, 2, 3}, 3, 1)
 	text := matVariable("", mxChar, matElement(miUTF8, "a"), 1, 1)
 	fuzz(f, mat(matCompressed(smallMAT)), mat(smallMAT, labels, matBytes("folds", []byte{1, 0, 3, 2, 0, 1}, 3, 2)),
+		mat(matSparse("X", [][]byte{{0, 1}, {2, 0}})), mat(matVariable("c", mxCell, matTable("", [][]byte{{1, 2}, {3, 4}}), 1, 1)),
+		mat(matBytes("train0", smallValues, 2, 3), matBytes("test1", smallValues, 2, 3)),
 		mat(smallMAT, matVariable("y", mxCell, text+text, 2, 1)),
 		mat(matVariable("s", mxStruct, matElement(5, "\x02\x00\x00\x00")+matElement(1, "X\x00")+smallMAT, 1, 1)))
 }
@@ -88,6 +86,27 @@ func FuzzOrientation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if o := exifOrientation(file); o < 1 || o > 8 {
 			t.Fatalf("orientation %d", o)
+		}
+	})
+}
+
+func FuzzLIBSVM(f *testing.F) {
+	fuzz(f, "+1 1:0.5 3:2\n-1\n", "2 qid:1 0:1 7:1e3 # why\n", "0110\n1001\n")
+}
+
+func FuzzArchive(f *testing.F) {
+	folder := files{"a/1.pgm": "P2 2 1 9 3 4", "b/1.pgm": "P2 2 1 9 1 4"}
+	fuzz(f, zipOf(folder), tarOf(folder), tarOf(files{"train.csv": "1,2\n3,4.5\n", "x.npz": npz(files{"x": smallNPY})}))
+}
+
+func FuzzLabelFile(f *testing.F) {
+	f.Add("label\ncat\ndog\n")
+	f.Add(",0\n0;1\n1\t2\n")
+	f.Fuzz(func(t *testing.T, content string) {
+		r, _ := newReader(Options{})
+		labels, err := r.textLabels(newSource("y", int64(len(content)), inMemory([]byte(content))))
+		if err == nil && slices.Contains(labels, "") {
+			t.Fatalf("an empty label among %q", labels)
 		}
 	})
 }

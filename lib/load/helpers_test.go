@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -14,6 +15,13 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // The tests save one small data set in many forms: twelve 8×8 images with labels.
 const (
@@ -113,14 +121,6 @@ func wantImages(t *testing.T, set *dataset.Set, labels []int) {
 	if !slices.Equal(set.Labels, labels) {
 		t.Errorf("labels %v, want %v", set.Labels, labels)
 	}
-}
-
-func convert[A, B any](values []A, f func(A) B) []B {
-	out := make([]B, len(values))
-	for i, v := range values {
-		out[i] = f(v)
-	}
-	return out
 }
 
 func as[T int8 | uint8 | int16 | uint16 | int32 | int64 | float32 | float64, S byte | int](values []S) []T {

@@ -20,24 +20,14 @@ func isIDX(head []byte) bool {
 	return len(head) >= 4 && head[0] == 0 && head[1] == 0 && idxElements[head[2]].size > 0 && head[3] > 0
 }
 
-func (r *reader) parseIDX(s stream) (*array, error) {
-	in, err := s.open()
+func (r *reader) parseIDX(s *source) (*array, error) {
+	e, lengths := idxElements[s.head[2]], make([]uint32, s.head[3])
+	n, err := binary.Decode(s.head[4:], binary.BigEndian, lengths)
 	if err != nil {
-		return nil, err
+		return nil, damaged(io.EOF)
 	}
-	var magic [4]byte
-	if _, err := io.ReadFull(in, magic[:]); err != nil {
-		return nil, damaged(err)
-	}
-	lengths := make([]uint32, magic[3])
-	if err := binary.Read(in, binary.BigEndian, lengths); err != nil {
-		return nil, damaged(err)
-	}
-	a := &array{element: idxElements[magic[2]], bytes: magic[2] == 0x08}
-	for _, n := range lengths {
-		a.dims = append(a.dims, int(n))
-	}
-	size, err := byteSize(a.dims, a.element.size)
-	a.read = func() ([]byte, error) { return r.unpack(s, int64(4+4*len(lengths)), size) }
+	a := &array{bytes: s.head[2] == 0x08, dims: convert(lengths, func(n uint32) int { return int(n) })}
+	size, err := byteSize(a.dims, e.size)
+	a.read = e.reader(func() ([]byte, error) { return r.after(s, 4+n, size) })
 	return a, err
 }

@@ -7,7 +7,6 @@ import (
 	"image/color"
 	_ "image/jpeg" // registers the decoder
 	_ "image/png"  // registers the decoder
-	"io"
 	"regexp"
 
 	_ "golang.org/x/image/bmp" // registers the decoder
@@ -42,16 +41,12 @@ func (r *reader) readImage(src *source) ([]*part, error) {
 }
 
 func (r *reader) decodePicture(src *source) (*picture, error) {
-	content, err := r.seekable(src)
+	if src.problem != nil {
+		return nil, src.problem
+	}
+	file, err := r.content(src)
 	if err != nil {
 		return nil, err
-	}
-	if err := r.checkLimit("the file takes", float64(content.Size())); err != nil {
-		return nil, err
-	}
-	file := make([]byte, content.Size())
-	if _, err := io.ReadFull(content, file); err != nil {
-		return nil, damaged(err)
 	}
 	if file[0] == 'P' {
 		return r.decodePGM(file)

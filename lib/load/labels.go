@@ -9,6 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/maruel/natural"
+	"github.com/samber/lo"
+
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -31,11 +34,7 @@ func (r *reader) arrayLabels(a, data *array) ([]string, error) {
 		return nil, err
 	}
 	if a.isVector() {
-		labels := make([]string, product(a.dims))
-		for i := range labels {
-			labels[i] = numberLabel(at(i))
-		}
-		return labels, nil
+		return lo.Times(product(a.dims), func(i int) string { return numberLabel(at(i)) }), nil
 	}
 	for axis := range 2 {
 		if len(a.dims) != 2 || product(a.dims) == 0 || !slices.Contains(data.dims, a.dims[axis]) {
@@ -79,39 +78,25 @@ func oneHot(rows, classes int, at func(row, class int) float64) []string {
 }
 
 // numberClasses gives the sets their labels, with one numbering for all splits.
-func (r *reader) numberClasses(parts []*part, sets []*dataset.Set) {
-	counts := map[string]int{}
-	for _, p := range parts {
-		for _, label := range p.labels {
-			counts[label]++
-		}
+func (r *reader) numberClasses(parts []*part, sets []*dataset.Set) error {
+	labels := slices.DeleteFunc(lo.Uniq(lo.FlatMap(parts, func(p *part, _ int) []string { return p.labels })), isMissing)
+	if r.Label == none || len(labels) == 0 {
+		return nil
 	}
-	maps.DeleteFunc(counts, func(label string, _ int) bool { return isMissing(label) })
-	if r.Label == none || len(counts) == 0 {
-		return
+	if i := slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, "\ufffd") }); i >= 0 {
+		return fmt.Errorf("the label %s is not valid text; %s", quote(labels[i]), saveAsUTF8)
 	}
-	number, classes := r.classify(slices.SortedFunc(maps.Keys(counts), compareNaturally), parts[0].classes)
-	if len(classes) == 0 {
-		return
-	}
+	number, classes := r.classify(slices.SortedFunc(slices.Values(labels), natural.Compare), parts[0].classes)
 	for i, p := range parts {
-		if p.labels == nil {
+		if p.labels == nil || len(classes) == 0 {
 			continue
 		}
-		sets[i].Classes, sets[i].Labels = classes, make([]int, len(p.labels))
-		unlabelled := 0
-		for row, label := range p.labels {
-			class, ok := number[label]
-			if !ok {
-				class = dataset.Unlabelled
-				unlabelled++
-			}
-			sets[i].Labels[row] = class
-		}
-		if unlabelled > 0 && r.tfd == nil {
+		sets[i].Classes, sets[i].Labels = classes, convert(p.labels, func(label string) int { return lo.ValueOr(number, label, dataset.Unlabelled) })
+		if unlabelled := lo.Count(sets[i].Labels, dataset.Unlabelled); unlabelled > 0 && r.tfd == nil {
 			r.notef("%d of the %s rows have an empty, NA or -1 label, and count as unlabelled.", unlabelled, p.split)
 		}
 	}
+	return nil
 }
 
 // classify numbers distinct labels. Small whole numbers keep their values, so
@@ -141,9 +126,7 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 		for label, v := range values {
 			number[label], _ = slices.BinarySearch(distinct, v)
 		}
-		for _, v := range distinct {
-			classes = append(classes, numberLabel(v))
-		}
+		classes = convert(distinct, numberLabel)
 		r.notef("The labels, from %s to %s, became the classes 0 to %d.", classes[0], classes[len(classes)-1], len(classes)-1)
 		return number, classes
 	}
@@ -155,10 +138,7 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 	if int(high) < len(names) {
 		return number, names
 	}
-	for k := range int(high) + 1 {
-		classes = append(classes, strconv.Itoa(k))
-	}
-	return number, classes
+	return number, lo.Times(int(high)+1, strconv.Itoa)
 }
 
 // noteSlips points out labels that may be typing errors. They stay classes,

@@ -2,13 +2,22 @@ package load
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
+	return lo.Filter(all, func(v T, _ int) bool { return keep(v) })
 }
+
+func convert[A, B any](all []A, f func(A) B) []B {
+	return lo.Map(all, func(v A, _ int) B { return f(v) })
+}
+
+func pick[T any](all []T, places []int) []T { return convert(places, func(i int) T { return all[i] }) }
+
+func sequence(n int) []int { return lo.Range(n) }
 
 // prefer is filter, unless that would leave nothing.
 func prefer[T any](all []T, keep func(T) bool) []T {

@@ -1,16 +1,16 @@
 // Package load reads the files that people keep their data in.
 //
-// [Open] is the one entry point. It tells IDX, CSV, .npy, .npz, MAT and image
-// files apart by content, brings the values into [0, 1] and returns them with
+// [Open] is the one entry point. It tells IDX, CSV, LIBSVM, NumPy, MAT, image and
+// archive files apart by content, brings the values into [0, 1] and returns them with
 // a list of what it assumed. Where a file has two likely readings it returns an
 // error that names the setting which decides between them. Messages name a
 // setting by its command-line flag: --label is [Options].Label, and so on.
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +28,8 @@ type Data struct {
 
 	Format    string   // such as "IDX" or "CSV"
 	Notes     []string // what was assumed, skipped or changed, a sentence each
+	Columns   []string // the names of the features, if the file gives them
+	Files     []string // the paths of all that was read
 	Synthetic bool     // drawn by the library, not observed
 
 	// Low and High hold, for each feature, the values in the file that
@@ -44,27 +46,37 @@ func Open(nameOrPath string, opts Options) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer r.close()
 	if nameOrPath == "mnist" || nameOrPath == "faces" {
 		return r.builtIn(nameOrPath)
 	}
-	parts, err := r.readPath(expandHome(nameOrPath))
-	if err != nil {
+	path := expandHome(nameOrPath)
+	full, _ := filepath.Abs(path) // it only names things: "." has a name too, and a notebook's folder is easy to mistake
+	info, err := os.Stat(path)
+	switch {
+	case path == "":
+		return nil, errors.New("no data named: give mnist, faces or the path of a file or folder")
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: %w; give mnist, faces or the path of a file or folder", full, fs.ErrNotExist)
+	case err != nil:
 		return nil, err
 	}
-	return r.finish(nameOrPath, parts)
+	data, err := r.readPath(path, info.IsDir(), cleanText(filepath.Base(full)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
 }
 
 // A reader holds the state of one call of Open.
 type reader struct {
 	Options
 	settings
-	format   string
-	notes    []string
-	unpacked int64           // bytes of arrays read so far
-	used     map[string]bool // the format-specific options that had an effect
-	tfd      *tfdIndex
-	files    []io.Closer
+	format    string
+	notes     []string
+	used      map[string]bool // the format-specific options that had an effect
+	tfd       *tfdIndex
+	files     []*source // on disk
+	inArchive bool
 }
 
 // A split says what a group of rows is for.
@@ -99,12 +111,6 @@ func (r *reader) notef(format string, args ...any) {
 	}
 }
 
-func (r *reader) close() {
-	for _, f := range r.files {
-		_ = f.Close() // opened for reading only
-	}
-}
-
 // expandHome does for "~/" what a shell would, since a notebook has none.
 func expandHome(path string) string {
 	rest, ok := strings.CutPrefix(path, "~/")
@@ -114,45 +120,36 @@ func expandHome(path string) string {
 	return path
 }
 
-func (r *reader) readPath(path string) ([]*part, error) {
-	info, err := os.Stat(path)
-	switch {
-	case path == "":
-		return nil, errors.New("no data named: give mnist, faces or the path of a file or folder")
-	case errors.Is(err, fs.ErrNotExist):
-		if full, err := filepath.Abs(path); err == nil && full != path {
-			path += " (that is, " + full + ")" // a notebook's working folder is easy to mistake
-		}
-		return nil, fmt.Errorf("%s: %w; give mnist, faces or the path of a file or folder", path, fs.ErrNotExist)
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return r.readFolder(path)
+func (r *reader) readPath(path string, folder bool, name string) (*Data, error) {
+	var parts []*part
+	var err error
+	if !folder {
+		parts, err = r.readFile(r.openFile(path))
+	} else if files, problem := r.walk(path, nil, nil); problem != nil {
+		err = problem
+	} else {
+		parts, err = r.readFolder(files)
 	}
-	src, err := r.openFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return r.readFile(src)
+	return r.assemble(name, parts)
 }
 
 // readFile hands a file to the reader of its format.
 func (r *reader) readFile(src *source) (parts []*part, err error) {
-	r.format = src.format
-	switch src.format {
-	case formatCSV:
-		parts, err = r.readCSV(src)
-	case formatImage:
-		parts, err = r.readImage(src)
-	default:
-		parts, err = r.readArrayFile(src)
+	if r.format = src.format; src.problem != nil {
+		return nil, src.problem
 	}
+	parts, err = map[string]func(*source) ([]*part, error){
+		formatCSV: r.readCSV, formatLIBSVM: r.readLIBSVM, formatImage: r.readImage, formatMAT: r.readMAT,
+		formatIDX: r.readArrayFile, formatNPY: r.readArrayFile, formatNPZ: r.readArchive, formatTar: r.readArchive,
+	}[src.format](src)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", src.path, err)
+		return nil, err
 	}
-	turned := isEMNIST(src)
 	for _, p := range parts {
-		p.file, p.turned = src.path, turned
+		p.file, p.turned = cmp.Or(p.file, src.name()), p.turned || isEMNIST(src)
 	}
 	return parts, nil
 }

@@ -1,15 +1,16 @@
 package load
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
+
+	"github.com/samber/lo"
 )
 
 // A MAT file of level 5 is a header of 128 bytes and then data elements, each
@@ -28,8 +29,9 @@ const (
 	mxUint8  = 9
 	mxUint64 = 15
 
+	logicalFlag = 0x200
 	complexFlag = 0x800
-	maxNesting  = 8
+	maxNesting  = 9
 	maxArrays   = 1000
 )
 
@@ -51,72 +53,43 @@ func isMAT4(head []byte) bool {
 	})
 }
 
-func (r *reader) listMAT(src *source) ([]*array, error) {
-	content, err := r.seekable(src)
+func (r *reader) readMAT(src *source) ([]*part, error) {
+	arrays, err := r.listMAT(src)
 	if err != nil {
 		return nil, err
 	}
-	var header [128]byte
-	if _, err := content.ReadAt(header[:], 0); err != nil {
-		return nil, damaged(err)
+	return r.readArrays(arrays)
+}
+
+func (r *reader) listMAT(src *source) (arrays []*array, err error) {
+	content, err := r.content(src)
+	if err != nil || len(content) < 128 {
+		return nil, cmp.Or(err, damaged(io.EOF))
 	}
-	var order binary.ByteOrder = binary.LittleEndian
-	if header[126] == 'M' {
-		order = binary.BigEndian
-	}
-	var arrays []*array
-	for at := int64(len(header)); at < content.Size(); {
-		body, size, err := r.readMATVariable(content, at, order)
-		if err == nil {
-			var found []*array
-			found, err = parseMATVariable(&matCursor{rest: body, order: order}, "", 0)
-			arrays = append(arrays, filter(found, func(a *array) bool { return a.name != "" })...) // MATLAB's own workspace data has no name
+	file := &matCursor{reader: r, rest: content[128:], order: lo.Ternary[binary.ByteOrder](content[126] == 'M', binary.BigEndian, binary.LittleEndian)}
+	for unpacked := 0; len(file.rest) > 0; {
+		c, at := file, len(content)-len(file.rest)
+		if len(c.rest) >= 8 && c.order.Uint32(c.rest) == miCompressed {
+			_, packed := file.next()
+			c = &matCursor{reader: r, order: c.order}
+			c.rest, c.err = r.content(&source{raw: func() (io.ReadCloser, error) { return zlib.NewReader(bytes.NewReader(packed)) }})
+			unpacked += len(c.rest)
 		}
-		if err == nil && len(arrays) > maxArrays {
-			err = fmt.Errorf("there are more than %d arrays; save the ones you need in a file of their own", maxArrays)
-		}
-		if err != nil {
+		found, err := c.nested("", 0)
+		arrays = append(arrays, filter(found, func(a *array) bool { return a.name != "" })...) // MATLAB's own workspace data has no name
+		if err = cmp.Or(file.err, err, r.checkLimit("its content unpacks to", float64(unpacked))); err != nil {
 			return nil, fmt.Errorf("variable at byte %d: %w", at, err)
 		}
-		at += size
+		if len(arrays) > maxArrays {
+			return nil, fmt.Errorf("there are more than %d arrays; save the ones you need in a file of their own", maxArrays)
+		}
 	}
 	return arrays, nil
 }
 
-// readMATVariable returns the content of the miMatrix element at an offset,
-// unpacked, and the bytes that it takes in the file.
-func (r *reader) readMATVariable(file *io.SectionReader, at int64, order binary.ByteOrder) ([]byte, int64, error) {
-	var tag [8]byte
-	if _, err := file.ReadAt(tag[:], at); err != nil {
-		return nil, 0, damaged(err)
-	}
-	stored := int64(order.Uint32(tag[4:]))
-	if at+8+stored > file.Size() {
-		return nil, 0, sizeError(at+8+stored, file.Size())
-	}
-	s := stream{stored: 8 + stored, open: func() (io.Reader, error) { return io.NewSectionReader(file, at, 8+stored), nil }}
-	if order.Uint32(tag[:]) == miCompressed {
-		s.packed = true
-		s.open = func() (io.Reader, error) {
-			return zlib.NewReader(bufio.NewReader(io.NewSectionReader(file, at+8, stored)))
-		}
-		in, err := s.open()
-		if err == nil {
-			_, err = io.ReadFull(in, tag[:])
-		}
-		if err != nil {
-			return nil, 0, damaged(err)
-		}
-	}
-	if kind := order.Uint32(tag[:]); kind != miMatrix {
-		return nil, 0, damaged(fmt.Errorf("an element of type %d stands where a variable should", kind))
-	}
-	body, err := r.unpack(s, 8, int64(order.Uint32(tag[4:])))
-	return body, 8 + stored, err
-}
-
 // A matCursor walks over data elements. After the first fault it yields nothing.
 type matCursor struct {
+	*reader
 	rest  []byte
 	order binary.ByteOrder
 	err   error
@@ -135,21 +108,27 @@ func (c *matCursor) next() (kind uint32, data []byte) {
 		kind, start, size = kind&0xffff, 4, min(int64(kind>>16), 4)
 	}
 	if start+size > int64(len(c.rest)) {
-		c.err = damaged(fmt.Errorf("an element claims %d bytes where %d are left", size, int64(len(c.rest))-start))
+		c.err = sizeError(start+size, int64(len(c.rest)))
 		return 0, nil
 	}
 	data = c.rest[start : start+size]
-	c.rest = c.rest[min((start+size+7)&^7, int64(len(c.rest))):]
+	if size += start; kind != miCompressed {
+		size = (size + 7) &^ 7
+	}
+	c.rest = c.rest[min(size, int64(len(c.rest))):]
 	return kind, data
 }
 
-// nested parses the variable that is the next element: a cell or a field.
+// nested parses the variable that is the next element.
 func (c *matCursor) nested(name string, depth int) ([]*array, error) {
-	_, body := c.next()
+	kind, body := c.next()
+	if kind != miMatrix {
+		c.err = cmp.Or(c.err, damaged(fmt.Errorf("an element of type %d stands where a variable should", kind)))
+	}
 	if c.err != nil || len(body) == 0 {
 		return nil, c.err
 	}
-	return parseMATVariable(&matCursor{rest: body, order: c.order}, name, depth+1)
+	return parseMATVariable(&matCursor{reader: c.reader, rest: body, order: c.order}, name, depth+1)
 }
 
 // parseMATVariable returns one array, or for a struct one for each field,
@@ -180,9 +159,12 @@ func parseMATVariable(c *matCursor, name string, depth int) ([]*array, error) {
 	case flags&complexFlag != 0:
 		a.problem = errors.New("it holds complex numbers; save real(x) or abs(x)")
 	case class == mxSparse:
-		a.problem = errors.New("it is sparse; save full(x)")
+		err = c.sparse(a, flags&logicalFlag != 0)
 	case class >= mxDouble:
-		err = c.numbers(a)
+		at, n := c.numbers()
+		if a.read, err = (func() (accessor, error) { return at, nil }), c.err; err == nil && n != product(a.dims) {
+			err = damaged(fmt.Errorf("array %v needs %d values but has %d", a, product(a.dims), n))
+		}
 	case class == mxChar:
 		c.characters(a)
 	case class == mxStruct && product(a.dims) == 1 && depth < maxNesting:
@@ -195,18 +177,44 @@ func parseMATVariable(c *matCursor, name string, depth int) ([]*array, error) {
 	return []*array{a}, err
 }
 
-func (c *matCursor) numbers(a *array) error {
+// numbers returns the values of the next element, and how many they are.
+func (c *matCursor) numbers() (accessor, int) {
 	kind, data := c.next()
-	if c.err != nil {
-		return c.err
+	e, known := matElements[kind]
+	if e.order = c.order; !known {
+		return nil, 0
 	}
-	a.element = matElements[kind]
-	a.element.order = c.order
-	if need := product(a.dims) * a.element.size; a.element.size == 0 || need != len(data) {
-		return damaged(fmt.Errorf("array %v of storage type %d needs %d bytes but has %d", a, kind, need, len(data)))
+	return e.decoder(data), len(data) / e.size
+}
+
+// sparse reads a matrix that lists, column by column, the row and the value of each element that is not 0.
+func (c *matCursor) sparse(a *array, logical bool) error {
+	row, rows := c.numbers()
+	start, starts := c.numbers()
+	value, values := c.numbers()
+	if logical { // MATLAB gives these values a wrong type
+		value, values = func(int) float64 { return 1 }, rows
 	}
-	a.read = func() ([]byte, error) { return data, nil }
-	return nil
+	broken := damaged(fmt.Errorf("the indices of the sparse array %v do not fit it", a))
+	if len(a.dims) != 2 || starts != a.dims[1]+1 {
+		return broken
+	}
+	a.read = func() (accessor, error) {
+		if err := c.checkValues(a.dims[0], a.dims[1]); err != nil {
+			return nil, err
+		}
+		full := make([]float32, product(a.dims))
+		for j, k := 0, 0; j < a.dims[1]; j++ {
+			for ; float64(k) < start(j+1); k++ {
+				if k >= min(rows, values) || !(row(k) >= 0 && row(k) < float64(a.dims[0])) {
+					return nil, broken
+				}
+				full[j*a.dims[0]+int(row(k))] = float32(value(k))
+			}
+		}
+		return func(i int) float64 { return float64(full[i]) }, nil
+	}
+	return c.err
 }
 
 // characters reads a char matrix as one string a row.
@@ -218,9 +226,7 @@ func (c *matCursor) characters(a *array) {
 	if kind == miUTF8 {
 		runes = bytes.Runes(data)
 	} else if at := e.decoder(data); at != nil {
-		for i := range len(data) / e.size {
-			runes = append(runes, rune(at(i)))
-		}
+		runes = lo.Times(len(data)/e.size, func(i int) rune { return rune(at(i)) })
 	}
 	if len(a.dims) != 2 || len(runes) != product(a.dims) || len(runes) == 0 {
 		a.problem = errors.New("it is text, not numbers")
@@ -229,38 +235,47 @@ func (c *matCursor) characters(a *array) {
 	rows := a.dims[0]
 	a.dims = []int{rows}
 	a.text = func() ([]string, error) {
-		texts := make([]string, rows)
-		for i := range texts {
-			var row strings.Builder
-			for j := i; j < len(runes); j += rows {
-				row.WriteRune(runes[j])
-			}
-			texts[i] = cleanText(row.String())
-		}
-		return texts, nil
+		return lo.Times(rows, func(i int) string { return cleanText(string(pick(runes, lo.RangeWithSteps(i, len(runes), rows)))) }), nil
 	}
 }
 
-// cells reads a cell array of strings, the usual form of text labels.
+// cells reads a cell array of strings, the usual form of text labels, or of images of one size.
 func (c *matCursor) cells(a *array, depth int) error {
 	var texts []string
+	var images []*array
 	for range product(a.dims) {
 		cell, err := c.nested("", depth)
-		if err != nil {
-			return err
-		}
 		switch {
+		case err != nil:
+			return err
 		case len(cell) == 0, len(cell) == 1 && product(cell[0].dims) == 0:
 			texts = append(texts, "")
 		case len(cell) == 1 && cell[0].text != nil && product(cell[0].dims) == 1:
 			text, _ := cell[0].text() // text that is in memory cannot fail
 			texts = append(texts, text[0])
-		default:
-			a.problem = errors.New("it is a cell array; save cell2mat(x) or cat(3, x{:})")
-			return nil
+		case len(cell) == 1 && cell[0].read != nil && len(cell[0].dims) == 2 && (images == nil || slices.Equal(cell[0].dims, images[0].dims)):
+			images = append(images, cell[0])
 		}
 	}
-	a.text = func() ([]string, error) { return slices.Clone(texts), nil }
+	switch product(a.dims) {
+	case len(texts):
+		a.text = func() ([]string, error) { return slices.Clone(texts), nil }
+	case len(images):
+		area, across := product(images[0].dims), len(images)
+		if !a.isVector() {
+			across = a.dims[0]
+		}
+		a.dims, a.cells, a.bytes = append(images[0].dims, across, len(images)/across), true, images[0].bytes
+		a.read = func() (accessor, error) {
+			if err := c.checkValues(len(images), area); err != nil {
+				return nil, err
+			}
+			at, err := lo.MapErr(images, func(image *array, _ int) (accessor, error) { return image.read() })
+			return func(i int) float64 { return at[i/area](i % area) }, err
+		}
+	default:
+		a.problem = errors.New("its cells are not all strings, or grey images of one size; save cell2mat(x) or cat(3, x{:})")
+	}
 	return nil
 }
 

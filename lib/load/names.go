@@ -1,8 +1,6 @@
 package load
 
 import (
-	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +9,7 @@ import (
 // What the customary names of files, arrays and columns mean.
 var (
 	dataWords  = []string{"x", "xs", "image", "images", "img", "imgs", "data", "features", "fea", "pixels", "inputs", "faces"}
-	labelWords = []string{"y", "ys", "label", "labels", "lbl", "lbls", "labs", "target", "targets", "class", "classes", "gnd"}
+	labelWords = []string{"y", "ys", "label", "labels", "lbl", "lbls", "labs", "classlabels", "target", "targets", "class", "classes", "gnd"}
 	fileWords  = []string{"idx", "ubyte", "byte", "gz", "npy", "csv", "tsv", "txt"}
 	splitWords = map[string]split{
 		"train": train, "training": train, "trn": train,
@@ -21,12 +19,12 @@ var (
 
 	wordPattern  = regexp.MustCompile(`t10k|(?i:p(?:ublic|rivate)test)|\p{Lu}?\p{Ll}+|\p{Lu}+|\d+`)
 	idxPattern   = regexp.MustCompile(`(?i)idx\d`)
-	gluedPattern = regexp.MustCompile(`(?i)\b([xy])(train|valid|val|test)\b`)
+	gluedPattern = regexp.MustCompile(`(?i)\b(?:([xy])(train|valid|val|test)|(train|valid|test)([xy]|data|images|labels|targets))\b`)
 )
 
 // words splits "train-images", "x_train", "Xtrain" or "trainX" into lower-case words.
 func words(name string) []string {
-	name = gluedPattern.ReplaceAllString(idxPattern.ReplaceAllString(name, " "), "$1 $2")
+	name = gluedPattern.ReplaceAllString(idxPattern.ReplaceAllString(name, " "), "$1$3 $2$4")
 	found := wordPattern.FindAllString(name, -1)
 	for i, w := range found {
 		found[i] = strings.ToLower(w)
@@ -72,32 +70,5 @@ var emnistPattern = regexp.MustCompile(`(?i)^emnist[-_](balanced|byclass|bymerge
 // isEMNIST reports whether a file has the name and a format under which EMNIST
 // is distributed. Nothing in its content shows that the images are transposed.
 func isEMNIST(src *source) bool {
-	return oneOf(src.format, formatIDX, formatCSV, formatMAT) && emnistPattern.MatchString(filepath.Base(src.path))
-}
-
-// compareNaturally orders text with its numbers by value: "2.png" before "10.png".
-func compareNaturally(a, b string) int {
-	x, y := a, b
-	for x != "" && y != "" {
-		if !isDigit(x[0]) || !isDigit(y[0]) {
-			if x[0] != y[0] {
-				return cmp.Compare(x[0], y[0])
-			}
-			x, y = x[1:], y[1:]
-			continue
-		}
-		var m, n string
-		m, x = cutNumber(x)
-		n, y = cutNumber(y)
-		if order := cmp.Or(cmp.Compare(len(m), len(n)), strings.Compare(m, n)); order != 0 {
-			return order
-		}
-	}
-	return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(a, b))
-}
-
-// cutNumber splits off the leading digits, without their leading zeros.
-func cutNumber(text string) (digits, rest string) {
-	rest = strings.TrimLeft(text, "0123456789")
-	return strings.TrimLeft(text[:len(text)-len(rest)], "0"), rest
+	return oneOf(src.format, formatIDX, formatCSV, formatMAT) && emnistPattern.MatchString(src.name())
 }

@@ -19,7 +19,7 @@ type Options struct {
 	Shape string
 
 	// Label says where the labels are: "none", "first", "last", a column's
-	// name or number (from 1), an array's name, or an IDX or .npy file.
+	// name or number (from 1), an array's name, or a file of their own.
 	Label string
 
 	// Array names the array that holds the examples in a .npz or MAT file, or
@@ -136,7 +136,7 @@ func (r *reader) uses(flags ...string) {
 	}
 }
 
-var shapePattern = regexp.MustCompile(`^(\d{1,9}) *[xX×] *(\d{1,9})$`)
+var shapePattern = regexp.MustCompile(`^0*([1-9]\d{0,8}) *[xX×] *0*([1-9]\d{0,8})$`)
 
 // parseShape reads "HxW". Anything else gives the zero Shape.
 func parseShape(text string) dataset.Shape {
@@ -144,12 +144,7 @@ func parseShape(text string) dataset.Shape {
 	if m == nil {
 		return dataset.Shape{}
 	}
-	h, _ := strconv.Atoi(m[1])
-	w, _ := strconv.Atoi(m[2])
-	if h == 0 || w == 0 {
-		return dataset.Shape{}
-	}
-	return dataset.Shape{Height: h, Width: w}
+	return dataset.Shape{Height: atoi(m[1]), Width: atoi(m[2])}
 }
 
 func parseRange(text string) (low, high float64) {

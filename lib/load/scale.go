@@ -15,6 +15,9 @@ func (r *reader) scale(parts []*part) (low, high []float32, err error) {
 		return nil, nil, errors.New("--scale columns gives each pixel its own unit, so the images cannot be resized; use --scale minmax")
 	}
 	low, high = r.chooseRanges(training)
+	if err := r.checkOutliers(training, low, high); err != nil {
+		return nil, nil, err
+	}
 	unit := max(training.white, 1) // pictures arrive divided by their white
 	for _, p := range parts {
 		if p != training && r.Scale == "" && slices.Min(high)/unit > 32 && slices.Min(p.x.Data) >= 0 && slices.Max(p.x.Data) <= 1 && !allWhole(p.x.Data) {
@@ -37,11 +40,7 @@ func (r *reader) chooseRanges(p *part) (low, high []float32) {
 	low, high = slices.Clone(p.x.Row(0)), slices.Clone(p.x.Row(0))
 	for i := range p.x.Rows {
 		for j, v := range p.x.Row(i) {
-			if v < low[j] {
-				low[j] = v
-			} else if v > high[j] {
-				high[j] = v
-			}
+			low[j], high[j] = min(low[j], v), max(high[j], v)
 		}
 	}
 	unit := max(p.white, 1)

@@ -2,12 +2,17 @@ package load
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/samber/lo"
+	"github.com/spf13/pflag"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
@@ -55,6 +60,45 @@ func TestSampleFilesEqualMNIST(t *testing.T) {
 		"missing-value.csv":                  {"line 4", "pixel300", "empty"},
 	} {
 		wantError(t, filepath.Join(dir, "bad", name), Options{}, append(pieces, name)...)
+	}
+}
+
+func TestFilesOfOtherProjects(t *testing.T) {
+	var answers map[string]struct {
+		Options  string
+		MayAsk   bool `json:"may_ask_for_an_option"`
+		Features int
+		Labels   []int
+		Sums     []float64 `json:"sum_of_each_example"`
+		Dot      float64   `json:"first_example_dot_0_1_2"`
+		Warning  string    `json:"warning_or_error_matches"`
+	}
+	t.Chdir(shared(t, "inputs-2", &answers))
+	for name, want := range answers {
+		t.Run(name, func(t *testing.T) {
+			var o Options
+			flags := pflag.NewFlagSet("", pflag.PanicOnError)
+			flags.StringVar(&o.Label, "label", "", "")
+			flags.StringVar(&o.Shape, "shape", lo.Ternary(want.MayAsk, "28x28", ""), "")
+			flags.StringSliceVar(&o.Ignore, "ignore", nil, "")
+			flags.BoolVar(&o.Transpose, "transpose", false, "")
+			_ = flags.Parse(strings.Fields(want.Options))
+			if want.Warning != "" {
+				if data, err := Open(name, o); !regexp.MustCompile(want.Warning).MatchString(fmt.Sprint(data, err)) {
+					t.Errorf("nothing matches %s in %v %v", want.Warning, data, err)
+				}
+				return
+			}
+			set, dot := open(t, name, o).Train, 0.0
+			for j, v := range set.X.Row(0) {
+				dot += float64(j) * float64(v)
+			}
+			sums := convert(set.X.RowSums(), func(v float32) float64 { return float64(v) })
+			if set.X.Cols != want.Features || !slices.Equal(set.Labels, want.Labels) || math.Abs(dot-want.Dot) > 1 ||
+				!slices.EqualFunc(sums, want.Sums, func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
+				t.Errorf("%d features, labels %v, sums %v, dot %g", set.X.Cols, set.Labels, sums, dot)
+			}
+		})
 	}
 }
 
@@ -127,6 +171,10 @@ func TestFilesThatMATLABWrote(t *testing.T) {
 		for variable, v := range file.Vars {
 			if v.Class == "struct" {
 				wantValues(t, open(t, path, Options{Array: variable + ".doublefield", Scale: "0:10"}).Train.X.Data, math.Sqrt2/10, math.E/10, math.Pi/10)
+				continue
+			}
+			if v.Class == "sparse" { // SciPy's test suite gives its values
+				wantValues(t, open(t, path, Options{Scale: "0:10"}).Train.X.Data, .1, .2, .3, .4, .5, .2, 0, 0, 0, 0, .3, 0, 0, 0, 0)
 				continue
 			}
 			if v.Values == nil {

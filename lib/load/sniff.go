@@ -4,7 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
+	"slices"
+
+	"github.com/samber/lo"
 )
 
 // foreign lists the starts of files that are often mistaken for data we read.
@@ -24,7 +28,7 @@ var foreign = []struct {
 	{regexp.MustCompile(`^%PDF`), "a PDF document, not data"},
 	{regexp.MustCompile(`(?im)^@relation\s`), "an ARFF file; save the table as CSV"},
 	{regexp.MustCompile(`^(GIF8[79]a|II\*\x00|MM\x00\*|RIFF(?s:.{1,4})WEBP)`), "a GIF, TIFF or WebP picture; convert it to PNG"},
-	{regexp.MustCompile(`^(BZh\d1AY|.7zXZ|7z..'\x1c|Rar!|\(./.)`), "an archive other than gzip; unpack it first"},
+	{regexp.MustCompile(`^(BZh\d1AY|.7zXZ|7z..'\x1c|Rar!|\(./.)`), "an archive other than zip, tar or gzip; unpack it first"},
 }
 
 // sniff tells the format from the first bytes.
@@ -51,17 +55,22 @@ func sniff(head []byte) (string, error) {
 		return formatIDX, nil
 	case starts("\xd0\xcf\x11\xe0"):
 		return "", errors.New("it is an Excel workbook or another Office file; save the sheet as CSV")
-	case len(head) > 1 && head[0] == 0x80 && head[1] <= 5:
-		return "", errors.New("it is a Python pickle; save its arrays with numpy.savez")
+	case len(head) > 1 && head[0] == 0x80 && head[1] <= 5, bytes.Contains(head[:min(len(head), 64)], []byte("cnumpy.core.multiarray\n")):
+		return "", errors.New(pickleAdvice)
 	case len(head) > 262 && string(head[257:262]) == "ustar":
-		return "", errors.New("it is a tar archive; unpack it first")
+		return formatTar, nil
 	case len(head) > 10 && string(head[4:10]) == "\x00\x00\x00\x00{\"":
 		return "", errors.New("it is a safetensors file such as a model, not data; `boltzlab sample` takes models")
 	case isMAT4(head):
 		return "", errors.New("it is a MAT file of level 4; in MATLAB, save it again with -v7")
-	case isText(head):
-		return formatCSV, nil
 	}
-	return "", fmt.Errorf("unknown format: it has bytes that text does not, and starts with % x; the known ones are IDX, CSV, TSV, .npy, .npz, MAT level 5, PNG, JPEG, BMP and PGM",
-		head[:min(len(head), 8)])
+	text, _ := io.ReadAll(decoded(bytes.NewReader(head))) // it is in memory
+	if !slices.ContainsFunc(text, func(b byte) bool { return b < '\t' }) {
+		return lo.Ternary(libsvmLine.Match(text), formatLIBSVM, formatCSV), nil
+	}
+	return "", fmt.Errorf("unknown format: it starts with % x; if it is text, %s; docs/data.md lists the other formats", head[:min(len(head), 8)], saveAsUTF8)
 }
+
+const pickleAdvice = `it is a Python pickle, which can run code when it is opened. If you trust it, convert it in Python:
+    import gzip, pickle, numpy as np; raw = open("FILE", "rb").read(); d = pickle.loads(gzip.decompress(raw) if raw[:2] == b"\x1f\x8b" else raw, encoding="latin1")
+    np.savez("data.npz", **(f := lambda v, k: {k: v} if not isinstance(v, (dict, tuple)) else {n: a for i, e in (v.items() if isinstance(v, dict) else zip(("train", "valid", "test") if len(v) == 3 else ("train", "test") if isinstance(v[0], tuple) else "xy", v)) for n, a in f(e, f"{k} {i}".strip()).items()})(d, "" if isinstance(d, (dict, tuple)) else "x"))`

@@ -3,157 +3,124 @@ package load
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path"
+	"path/filepath"
+	"slices"
 )
 
 const (
-	formatIDX   = "IDX"
-	formatCSV   = "CSV"
-	formatNPY   = "NumPy .npy"
-	formatNPZ   = "NumPy .npz"
-	formatMAT   = "MAT level 5"
-	formatImage = "images"
+	formatIDX    = "IDX"
+	formatCSV    = "CSV"
+	formatLIBSVM = "LIBSVM"
+	formatNPY    = "NumPy .npy"
+	formatNPZ    = "NumPy .npz" // or any other zip archive
+	formatTar    = "tar"
+	formatMAT    = "MAT level 5"
+	formatImage  = "images"
 )
 
-// A source is a file whose format is known.
+// A source is a run of bytes that can be read repeatedly: a file, or a part of one.
 type source struct {
 	path    string
-	format  string
-	stored  *io.SectionReader // the bytes on disk
+	folders []string // between the folder or archive given to Open, and the file
+	raw     func() (io.ReadCloser, error)
+	size    int64 // of the content, or 0 if only unpacking it can tell
 	gzipped bool
+
+	head    []byte // the first bytes of the content
+	format  string // "" if it is nothing we read
+	problem error  // why not
 }
 
-func (r *reader) openFile(path string) (*source, error) {
+func (s *source) name() string { return filepath.Base(s.path) }
+
+// String gives the name within the folder or archive.
+func (s *source) String() string { return quote(s.within()) }
+func (s *source) within() string { return path.Join(append(slices.Clone(s.folders), s.name())...) }
+
+func (r *reader) openFile(path string) *source {
 	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
+	if err != nil || !info.Mode().IsRegular() {
+		return &source{path: path, problem: cmp.Or(err, errors.New("not an ordinary file; save the data to a file first"))}
 	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not an ordinary file; save the data to a file first", path)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	r.files = append(r.files, f)
-	src, err := newSource(path, io.NewSectionReader(f, 0, info.Size()))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return src, nil
+	r.files = append(r.files, newSource(path, info.Size(), func() (io.ReadCloser, error) { return os.Open(path) }))
+	return r.files[len(r.files)-1]
 }
 
-func newSource(path string, stored *io.SectionReader) (*source, error) {
-	src := &source{path: path, stored: stored}
-	var magic [2]byte
-	n, _ := stored.ReadAt(magic[:], 0) // a real fault shows again below
-	src.gzipped = n == 2 && magic == [2]byte{0x1f, 0x8b}
-	in, err := src.open()
-	if err != nil {
-		return nil, err
-	}
-	head, err := io.ReadAll(io.LimitReader(in, 1024))
-	if err != nil {
-		return nil, damaged(err)
-	}
-	src.format, err = sniff(head)
-	return src, err
+func inMemory(content []byte) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
 }
 
-// open returns the unpacked content from its start.
-func (s *source) open() (io.Reader, error) {
-	in := bufio.NewReaderSize(io.NewSectionReader(s.stored, 0, s.stored.Size()), int(min(s.stored.Size(), 1<<16)))
+// newSource tells the format from the first bytes.
+func newSource(path string, size int64, raw func() (io.ReadCloser, error)) *source {
+	s := &source{path: path, raw: raw, size: size}
+	peek := func(in io.Reader) (err error) {
+		s.head, err = io.ReadAll(io.LimitReader(in, 4096))
+		return damaged(err)
+	}
+	if s.problem = s.read(peek); bytes.HasPrefix(s.head, []byte("\x1f\x8b")) {
+		s.gzipped, s.size = true, 0
+		s.problem = s.read(peek)
+	}
+	if s.problem == nil {
+		s.format, s.problem = sniff(s.head)
+	}
+	if s.format == formatImage {
+		s.head = nil // a folder may hold very many
+	}
+	return s
+}
+
+// read hands over the unpacked content. The file is open only for that long, since a folder may hold
+// more files than a process can have open.
+func (s *source) read(use func(io.Reader) error) error {
+	file, err := s.raw()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
 	if !s.gzipped {
-		return in, nil
+		return use(file)
 	}
-	unpacked, err := gzip.NewReader(in)
+	unpacked, err := gzip.NewReader(bufio.NewReader(file))
 	if err != nil {
-		return nil, damaged(err)
+		return damaged(err)
 	}
-	return unpacked, nil
+	return use(unpacked)
 }
 
-func (s *source) stream() stream {
-	return stream{open: s.open, stored: s.stored.Size(), packed: s.gzipped}
-}
-
-// seekable returns the unpacked content for formats that need random access.
-func (r *reader) seekable(s *source) (*io.SectionReader, error) {
-	if !s.gzipped {
-		return s.stored, nil
+// content returns all of it. Packed bytes are counted first, so that no header decides how much memory is taken.
+func (r *reader) content(s *source) (data []byte, err error) {
+	size := s.size
+	if size == 0 {
+		err = s.read(func(in io.Reader) (err error) {
+			size, err = io.Copy(io.Discard, io.LimitReader(in, r.limit+1))
+			return damaged(err)
+		})
 	}
-	size, err := s.stream().measure(r.limit)
-	if err != nil {
+	if err = errors.Join(err, r.checkLimit("its content unpacks to", float64(size))); err != nil {
 		return nil, err
 	}
-	data, err := r.unpack(s.stream(), 0, size)
-	return io.NewSectionReader(bytes.NewReader(data), 0, size), err
+	data = make([]byte, size)
+	return data, s.read(func(in io.Reader) error {
+		_, err := io.ReadFull(in, data)
+		return damaged(err)
+	})
 }
 
-// A stream is a run of bytes, compressed or not, that can be read repeatedly.
-type stream struct {
-	open   func() (io.Reader, error)
-	stored int64 // its size on disk
-	packed bool
-}
-
-// measure counts the unpacked bytes, keeping none, and gives up just past most.
-func (s stream) measure(most int64) (int64, error) {
-	if !s.packed {
-		return s.stored, nil
+// after returns the size bytes that follow a header, and must end the content.
+func (r *reader) after(s *source, header int, size int64) ([]byte, error) {
+	data, err := r.content(s)
+	if err != nil || int64(len(data)-header) != size {
+		return nil, cmp.Or(err, sizeError(int64(header)+size, int64(len(data))))
 	}
-	in, err := s.open()
-	if err != nil {
-		return 0, err
-	}
-	n, err := io.Copy(io.Discard, io.LimitReader(in, most+1))
-	return n, damaged(err)
-}
-
-// unpack returns the size bytes that follow a header of skip bytes and must end
-// the stream. A header cannot make it allocate more than a small multiple of
-// the file's size: a larger claim is first checked by counting.
-func (r *reader) unpack(s stream, skip, size int64) ([]byte, error) {
-	if !s.packed && skip+size != s.stored {
-		return nil, sizeError(skip+size, s.stored)
-	}
-	if err := r.checkLimit("its content unpacks to", float64(r.unpacked+size)); err != nil {
-		return nil, err
-	}
-	if size > 16*s.stored {
-		held, err := s.measure(skip + size)
-		if err != nil {
-			return nil, err
-		}
-		if held < skip+size {
-			return nil, sizeError(skip+size, held)
-		}
-	}
-	r.unpacked += size
-	in, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, skip+size+1) // reading past the end makes the decompressor verify its checksum
-	n := 0
-	for n < len(data) && err == nil {
-		var k int
-		k, err = in.Read(data[n:])
-		n += k
-	}
-	switch {
-	case n == len(data):
-		return nil, fmt.Errorf("it is longer than the %d bytes that its header describes, so the header is wrong or files were joined", skip+size)
-	case !errors.Is(err, io.EOF):
-		return nil, fmt.Errorf("after %d of %d bytes: %w", n, skip+size, damaged(err))
-	case n < len(data)-1:
-		return nil, sizeError(skip+size, int64(n))
-	}
-	return data[skip:n], nil
+	return data[header:], nil
 }
 
 func (r *reader) checkLimit(what string, size float64) error {

@@ -77,11 +77,5 @@ func (s *Study) Fold(k int) dataset.Splits {
 
 // dealt deals the rows in turn into n hands and returns the chosen hands together.
 func dealt(set *dataset.Set, n int, hands ...int) *dataset.Set {
-	var rows []int
-	for row := range set.Len() {
-		if slices.Contains(hands, row%n) {
-			rows = append(rows, row)
-		}
-	}
-	return set.Take(rows)
+	return set.Take(filter(sequence(set.Len()), func(row int) bool { return slices.Contains(hands, row%n) }))
 }

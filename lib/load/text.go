@@ -3,63 +3,45 @@ package load
 import (
 	"bufio"
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	utf16 "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
 
-// wideEncoding returns UTF-16 or UTF-32 if the text starts with its byte-order
-// mark or has its pattern of zero bytes, and otherwise nil.
-func wideEncoding(head []byte) encoding.Encoding {
-	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
-	zeros := [2]int{}
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
+const (
+	saveAsUTF8  = `save the file as UTF-8 (in Excel, "CSV UTF-8")`
+	longestLine = 1 << 24
+)
+
+// decoded returns text as UTF-8, by its byte-order mark, with "\n" at the end of every line.
+func decoded(raw io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&newlines{in: transform.NewReader(raw, encodings.BOMOverride(encoding.Nop.NewDecoder()))}, 1<<16)
+}
+
+// eachLine hands over the lines of a file, numbered from 1.
+func (r *reader) eachLine(src *source, use func(number int, line []byte) error) error {
+	return src.read(func(raw io.Reader) error {
+		lines, number, size := bufio.NewScanner(decoded(raw)), 1, 0
+		for lines.Buffer(nil, longestLine); lines.Scan(); number++ {
+			if size += len(lines.Bytes()) + 1; int64(size) > r.limit {
+				return r.checkLimit("its text unpacks to", float64(size))
+			}
+			if err := use(number, lines.Bytes()); err != nil {
+				return err
+			}
 		}
-	}
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\xff\xfe"), zeros[0] == 0 && 3*zeros[1] > len(head):
-		return utf16.UTF16(utf16.LittleEndian, utf16.UseBOM)
-	case starts("\xfe\xff"), zeros[1] == 0 && 3*zeros[0] > len(head):
-		return utf16.UTF16(utf16.BigEndian, utf16.UseBOM)
-	}
-	return nil
-}
-
-func isText(head []byte) bool {
-	if e := wideEncoding(head); e != nil {
-		head, _ = e.NewDecoder().Bytes(head) // these decoders replace what they cannot read
-	}
-	return !slices.ContainsFunc(head, func(b byte) bool { return b < '\t' })
-}
-
-// openText returns a file's text with no byte-order mark, one byte for each
-// ASCII character, and "\n" at the end of every line.
-func openText(src *source) (*bufio.Reader, error) {
-	raw, err := src.open()
-	if err != nil {
-		return nil, err
-	}
-	in := bufio.NewReaderSize(raw, 1<<16)
-	head, _ := in.Peek(1024) // a short file is fine, and a fault shows again on reading
-	var text io.Reader = in
-	if e := wideEncoding(head); e != nil {
-		text = e.NewDecoder().Reader(in)
-	} else if bytes.HasPrefix(head, []byte("\ufeff")) {
-		_, _ = in.Discard(len("\ufeff"))
-	}
-	return bufio.NewReaderSize(&newlines{in: text}, 1<<16), nil
+		if errors.Is(lines.Err(), bufio.ErrTooLong) {
+			return fmt.Errorf("line %d is longer than the limit of %d MiB; write one example on each line", number, longestLine>>20)
+		}
+		return damaged(lines.Err())
+	})
 }
 
 // newlines turns "\r\n" and a lone "\r" into "\n".
@@ -86,14 +68,8 @@ func (l *newlines) Read(p []byte) (int, error) {
 	return len(out), err
 }
 
-// cleanText makes a name or label comparable: valid UTF-8 (other bytes are read
-// as Windows-1252), composed accents, no space or invisible marks around it.
-func cleanText(text string) string {
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte decodes
-	}
-	return norm.NFC.String(trim(text))
-}
+// cleanText makes a name or label comparable: composed accents, and no space or invisible marks around it.
+func cleanText(text string) string { return norm.NFC.String(trim(strings.ToValidUTF8(text, "\ufffd"))) }
 
 func trim(text string) string {
 	return strings.TrimFunc(text, func(c rune) bool { return unicode.IsSpace(c) || c == '\ufeff' || c == '\u200b' || c == '\x1a' })

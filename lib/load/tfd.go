@@ -38,13 +38,7 @@ func (f *Folds) Split(k int) dataset.Splits {
 }
 
 func rowsWith(roles []split, s split) []int {
-	var rows []int
-	for i, role := range roles {
-		if role == s {
-			rows = append(rows, i)
-		}
-	}
-	return rows
+	return filter(sequence(len(roles)), func(i int) bool { return roles[i] == s })
 }
 
 // tfdIndex carries what Folds needs until the parts have become sets.
@@ -71,8 +65,8 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.examples != len(labels) {
-		return nil, fmt.Errorf("%v has %d examples but labs_ex has %d labels", images, v.examples, len(labels))
+	if v.len() != len(labels) {
+		return nil, fmt.Errorf("%v has %d examples but labs_ex has %d labels", images, v.len(), len(labels))
 	}
 	roles, err := tfdRoles(find(arrays, "folds"), len(labels))
 	if err != nil {
@@ -158,12 +152,4 @@ func tfdIdentities(a *array, n int) ([]int, error) {
 		}
 	}
 	return identities, nil
-}
-
-func pick[T any](values []T, rows []int) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

@@ -1,4 +1,10 @@
-// Package matrix provides row-major float32 matrices. Throughout boltzlab a row is one example.
+// Package matrix provides row-major float32 matrices, with the operations that a model is written in.
+// Throughout boltzlab a row is one example.
+//
+// An operation returns a new matrix and leaves its operands alone, unless its name starts with Add or Set.
+// Elementwise operations repeat an operand that has a single row or column, as NumPy does:
+//
+//	h := matrix.MulT(x, w).Plus(matrix.Row(c)).Sigmoid() // σ(W·x + c) for each row x
 //
 // Sizes that do not fit are a mistake in the program, not in the data: they panic, with both sizes.
 package matrix
@@ -21,7 +27,19 @@ func New(rows, cols int) *Matrix {
 	if rows < 0 || cols < 0 {
 		panic(fmt.Sprintf("a matrix cannot be %d×%d", rows, cols))
 	}
-	return &Matrix{rows, cols, make([]float32, rows*cols)}
+	return &Matrix{rows, cols, kernel.Zeros(rows * cols)}
+}
+
+// States returns every state of n binary units, up to 20: row k holds the binary digits of k.
+func States(n int) *Matrix {
+	if n < 0 || n > 20 {
+		panic(fmt.Sprintf("cannot list the states of %d units: give at most 20", n))
+	}
+	states := New(1<<n, n)
+	for i := range states.Data {
+		states.Data[i] = float32(i / n >> (n - 1 - i%n) & 1)
+	}
+	return states
 }
 
 // FromRows copies rows of equal length into a matrix.
@@ -38,6 +56,12 @@ func FromRows(rows [][]float32) *Matrix {
 	}
 	return m
 }
+
+// Row views v as a matrix of one row, sharing its memory.
+func Row(v []float32) *Matrix { return &Matrix{1, len(v), v} }
+
+// Column views v as a matrix of one column, sharing its memory.
+func Column(v []float32) *Matrix { return &Matrix{len(v), 1, v} }
 
 // At returns element (r, c).
 func (m *Matrix) At(r, c int) float32 { return m.Row(r)[c] }
@@ -87,28 +111,29 @@ func (m *Matrix) Columns(cols []int) *Matrix {
 }
 
 // Clone returns a copy.
-func (m *Matrix) Clone() *Matrix { return &Matrix{m.Rows, m.Cols, slices.Clone(m.Data)} }
+func (m *Matrix) Clone() *Matrix {
+	data := kernel.Zeros(len(m.Data))
+	copy(data, m.Data)
+	return &Matrix{m.Rows, m.Cols, data}
+}
+
+// Every returns the rows n − 1, 2n − 1, …: of a chain's frames, those after n steps, 2n steps and so on.
+func (m *Matrix) Every(n int) *Matrix {
+	if n < 1 {
+		panic(fmt.Sprintf("cannot take one row in every %d: give 1 or more", n))
+	}
+	out := New(m.Rows/n, m.Cols)
+	for r := range out.Rows {
+		copy(out.Row(r), m.Row((r+1)*n-1))
+	}
+	return out
+}
 
 // Transpose returns a transposed copy.
 func (m *Matrix) Transpose() *Matrix {
 	out := New(m.Cols, m.Rows)
 	kernel.Copy(kernel.Of(*out), kernel.Of(*m).T())
 	return out
-}
-
-// ColumnMeans returns the mean row.
-func (m *Matrix) ColumnMeans() []float32 {
-	sums := make([]float64, m.Cols)
-	for r := range m.Rows {
-		for c, v := range m.Row(r) {
-			sums[c] += float64(v)
-		}
-	}
-	means := make([]float32, m.Cols)
-	for c, sum := range sums {
-		means[c] = float32(sum / float64(m.Rows))
-	}
-	return means
 }
 
 // Join returns the matrices side by side.
@@ -147,16 +172,4 @@ func Stack(all ...*Matrix) *Matrix {
 		rows, parts[i] = rows+m.Rows, m.Data
 	}
 	return &Matrix{rows, all[0].Cols, slices.Concat(parts...)}
-}
-
-// Mul returns a·b.
-func Mul(a, b *Matrix) *Matrix { return product(a, kernel.Of(*b)) }
-
-// MulT returns a·bᵀ.
-func MulT(a, b *Matrix) *Matrix { return product(a, kernel.Of(*b).T()) }
-
-func product(a *Matrix, b kernel.Mat) *Matrix {
-	c := New(a.Rows, b.Cols)
-	kernel.Gemm(kernel.Of(*c), 1, kernel.Of(*a), b, 0)
-	return c
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,4 +49,10 @@ func TestAMisfitNamesBothSizes(t *testing.T) {
 		}
 	}()
 	matrix.Mul(matrix.New(2, 3), matrix.New(4, 5))
+}
+
+func TestStatesCountInBinary(t *testing.T) {
+	if got := matrix.States(3).Every(3); !slices.Equal(got.Data, []float32{0, 1, 0, 1, 0, 1}) || got.Mean() != 0.5 {
+		t.Errorf("states 2 and 5 are %v", got.Data)
+	}
 }

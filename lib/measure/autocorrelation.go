@@ -3,10 +3,12 @@ package measure
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -23,6 +25,9 @@ type Memory struct {
 	// TooShort is true if a chain is under 50 times as long as Time, which
 	// is then rough and probably too small.
 	TooShort bool
+	// RHat is the split R̂ of Gelman and Rubin: how much wider all chains spread than half a chain does.
+	// It is 1 for chains that have forgotten their starts. Above 1.1 they have not, and a frozen one gives +Inf.
+	RHat float64
 }
 
 // Autocorrelation measures the memory of chains of equal length. Row t of
@@ -59,7 +64,29 @@ func Autocorrelation(chains []*matrix.Matrix) (Memory, error) {
 		time += 2 * (rho[k] + rho[k+1])
 	}
 	time = max(time, 1)
-	return Memory{Rho: rho, Time: time, EffectiveSize: float64(len(chains)*steps) / time, TooShort: float64(steps) < 50*time}, nil
+	return Memory{Rho: rho, Time: time, EffectiveSize: float64(len(chains)*steps) / time, TooShort: float64(steps) < 50*time, RHat: rHat(chains)}, nil
+}
+
+// rHat returns √((n − 1)/n + B/W) for half chains of n steps, where W is the mean variance within a half
+// and B the variance of the halves' means, each summed over the columns.
+func rHat(chains []*matrix.Matrix) float64 {
+	n := chains[0].Rows / 2
+	var within, between float64
+	series, means := make([]float64, n), make([]float64, 2*len(chains))
+	for j := range chains[0].Cols {
+		for half := range means {
+			for t := range series {
+				series[t] = float64(chains[half/2].At(half%2*n+t, j))
+			}
+			mean, variance := stat.MeanVariance(series, nil)
+			means[half], within = mean, within+variance/float64(len(means))
+		}
+		between += stat.Variance(means, nil)
+	}
+	if !(within > 0) {
+		return math.Inf(1)
+	}
+	return math.Sqrt(float64(n-1)/float64(n) + between/within)
 }
 
 // autocovariance returns, up to a factor, Σ (x_t − μ)·(x_{t+k} − μ) for each lag

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -73,6 +74,48 @@ func (l Labels) Shares() ([]float64, error) {
 		shares[k] /= frames
 	}
 	return shares, nil
+}
+
+// TopShare returns the share of a chain's frames that its own commonest class has, in the mean over the chains.
+// A frozen chain gets 1. The shares of all chains together would look even if each stayed where it started.
+func (l Labels) TopShare() (float64, error) {
+	top := 0.0
+	for c := range l.Of {
+		shares, err := Labels{l.Of[c : c+1], l.Classes}.Shares()
+		if err != nil {
+			return 0, err
+		}
+		top += slices.Max(shares) / float64(len(l.Of))
+	}
+	return top, l.check()
+}
+
+// Changes counts the steps, over all chains, at which the class changes.
+func (l Labels) Changes() (changes int) {
+	for _, chain := range l.Of {
+		changes += max(len(slices.Compact(slices.Clone(chain)))-1, 0)
+	}
+	return changes
+}
+
+// Only returns the labels with each frame that is not clean counted as the last clean one before it, or at the start
+// as the first. A chain then visits a class only by showing a good example of it: scribble is no visit.
+// It panics unless clean has a flag for every frame.
+func (l Labels) Only(clean [][]bool) Labels {
+	if !slices.EqualFunc(l.Of, clean, func(chain []int, flags []bool) bool { return len(chain) == len(flags) }) {
+		panic("measure: the labels and the flags of clean frames differ in size: give a flag for every frame of every chain")
+	}
+	kept := Labels{Of: make([][]int, len(l.Of)), Classes: l.Classes}
+	for c, chain := range l.Of {
+		last := max(slices.Index(clean[c], true), 0)
+		for t := range chain {
+			if clean[c][t] {
+				last = t
+			}
+			kept.Of[c] = append(kept.Of[c], chain[last])
+		}
+	}
+	return kept
 }
 
 // Transitions returns the matrix whose element (i, j) is the share of the steps

@@ -36,25 +36,27 @@ func Clean(frames, probabilities, examples *matrix.Matrix) ([]bool, error) {
 		}
 	}
 	// One match is enough, and most frames find theirs in the first block.
-	const block = 2000
 	clean := make([]bool, frames.Rows)
-	for from := 0; from < examples.Rows && len(open) > 0; from += block {
-		some := examples.Slice(from, min(from+block, examples.Rows)).Clone()
-		pairwise.Products(unitRows(frames.Take(open)), unitRows(some), func(i int, cosines []float32) {
-			best, _ := pairwise.Max(cosines)
-			clean[open[i]] = best > cleanCosine
+	for from, block := 0, 250; from < examples.Rows && len(open) > 0; from, block = from+block, min(2*block, 4000) {
+		some, unmatched := examples.Slice(from, min(from+block, examples.Rows)), frames.Take(open)
+		ofExample, ofFrame := inverseLengths(some), inverseLengths(unmatched)
+		pairwise.Products(unmatched, some, func(i int, products []float32) {
+			kernel.Mul(products, ofExample)
+			best, _ := pairwise.Max(products)
+			clean[open[i]] = best*ofFrame[i] > cleanCosine
 		})
 		open = slices.DeleteFunc(open, func(i int) bool { return clean[i] })
 	}
 	return clean, nil
 }
 
-// unitRows scales each row of m to length 1, in place. A blank row stays blank.
-func unitRows(m *matrix.Matrix) *matrix.Matrix {
+// inverseLengths returns 1/‖row‖ for each row of m, and 0 for a blank one.
+func inverseLengths(m *matrix.Matrix) []float32 {
+	inverse := make([]float32, m.Rows)
 	for i := range m.Rows {
 		if norm := math.Sqrt(float64(kernel.Dot(m.Row(i), m.Row(i)))); norm > 0 {
-			kernel.Scale(m.Row(i), float32(1/norm))
+			inverse[i] = float32(1 / norm)
 		}
 	}
-	return m
+	return inverse
 }

@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/measure"
 )
@@ -117,4 +119,63 @@ func ExampleLabels_Visited() {
 	visited, _ := labels.Visited(3)
 	fmt.Println(visited, visited.Mean())
 	// Output: [0 0.25 0.5 0.25] 2
+}
+
+func TestFrozenChainsFailEveryMeasureThatTheirStartsWouldPass(t *testing.T) {
+	frozen := measure.Labels{Classes: 4}
+	for class := range 4 {
+		frozen.Of = append(frozen.Of, slices.Repeat([]int{class}, 100))
+	}
+	top, _ := frozen.TopShare()
+	memory, _ := frozen.Autocorrelation()
+	if top != 1 || frozen.Changes() != 0 || !math.IsInf(memory.RHat, 1) {
+		t.Errorf("top share %g, %d changes, R̂ %g", top, frozen.Changes(), memory.RHat)
+	}
+	quick, _ := lazy(4, 2000, 4, 0.5).Autocorrelation()
+	slow, _ := lazy(4, 2000, 4, 0.999).Autocorrelation()
+	if quick.RHat > 1.01 || slow.RHat < 1.1 {
+		t.Errorf("R̂ is %.3f for quick chains and %.3f for slow ones", quick.RHat, slow.RHat)
+	}
+}
+
+func TestOnlyCleanFramesAreVisits(t *testing.T) {
+	got := measure.Labels{Of: [][]int{{3, 0, 1, 2, 2}}, Classes: 4}.Only([][]bool{{false, true, false, false, true}})
+	if want := []int{0, 0, 0, 0, 2}; !slices.Equal(got.Of[0], want) {
+		t.Errorf("got %v, want %v", got.Of[0], want)
+	}
+}
+
+func TestPrecisionAndRecallAgainstSortedDistances(t *testing.T) {
+	naive := func(points, centres *matrix.Matrix) (share float64) {
+		distances := func(x []float32) []float64 {
+			d := centres.Minus(matrix.Row(x))
+			return figure.Floats(d.Times(d).RowSums())
+		}
+		for i := range points.Rows {
+			for j, d := range distances(points.Row(i)) {
+				if d <= slices.Sorted(slices.Values(distances(centres.Row(j))))[3] {
+					share += 1 / float64(points.Rows)
+					break
+				}
+			}
+		}
+		return share
+	}
+	examples, narrow := uniform(50, 3, 1), uniform(40, 3, 2).Scaled(0.6)
+	precision, recall, err := measure.PrecisionRecall(narrow, examples, 3)
+	if err != nil || math.Abs(precision-naive(narrow, examples)) > 1e-9 || math.Abs(recall-naive(examples, narrow)) > 1e-9 || precision < recall+0.3 {
+		t.Errorf("precision %g and recall %g, want %g and %g (%v)", precision, recall, naive(narrow, examples), naive(examples, narrow), err)
+	}
+}
+
+func TestParzenWarnsOfAnotherScale(t *testing.T) {
+	data, samples := uniform(50, 20, 1), uniform(50, 20, 2)
+	for name, x := range map[string]*matrix.Matrix{
+		"−1 to 1": samples.Scaled(2).Minus(matrix.Fill(1, 20, 1)), "0 to 255": samples.Scaled(255),
+		"": samples.Plus(matrix.NewRandom(1).Normal(50, 20)),
+	} {
+		if b, err := measure.ChooseBandwidth(x, data, nil); err != nil || strings.Contains(b.Warning, "one scale") != (name != "") {
+			t.Errorf("%q: warning %q (%v)", name, b.Warning, err)
+		}
+	}
 }

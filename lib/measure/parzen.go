@@ -1,8 +1,10 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -67,7 +69,23 @@ func ChooseBandwidth(centres, valid *matrix.Matrix, grid []float64) (Bandwidth, 
 	if low, high := floats.Min(grid), floats.Max(grid); best.Sigma == low || best.Sigma == high {
 		best.Warning = fmt.Sprintf("the best Parzen bandwidth, %.3g, is at the edge of the grid (%.3g to %.3g), so the log-likelihood may be too low: widen the grid", best.Sigma, low, high)
 	}
+	best.Warning = cmp.Or(otherScale(centres, valid), best.Warning)
 	return best, nil
+}
+
+// otherScale warns of samples in another unit than the data. Noise widens their range too, but keeps their mean.
+func otherScale(samples, data *matrix.Matrix) string {
+	describe := func(x *matrix.Matrix) (low, high, mean float64) {
+		x = x.Slice(0, min(x.Rows, 500))
+		return float64(slices.Min(x.Data)), float64(slices.Max(x.Data)), x.Sum() / float64(len(x.Data))
+	}
+	low, high, mean := describe(samples)
+	from, to, usual := describe(data)
+	span := min(high-low, to-from)
+	if span < 0.9 || max(math.Abs(low-from), math.Abs(high-to)) < span/2 || math.Abs(mean-usual) < span/5 {
+		return ""
+	}
+	return fmt.Sprintf("the samples run from %.3g to %.3g and the data from %.3g to %.3g, so the Parzen score means nothing: put both on one scale", low, high, from, to)
 }
 
 func checkParzen(centres, points *matrix.Matrix, bandwidths []float64) error {

@@ -50,6 +50,7 @@ func (nb *Notebook) Explore(name string, draw func(values []float64) figure.Figu
 		return figure.Panels{Title: strings.Join(settings, ", "), Figures: []figure.Figure{draw(values)}}
 	}
 	if j, ok := nb.screen.(*jupyter); ok && j.watched && nb.live(name, sliders, start, view) {
+		j.flush()
 		return
 	}
 	stills := figure.Panels{Columns: 1, Note: "Still pictures: in JupyterLab this cell has sliders."}
@@ -94,6 +95,8 @@ func (c *controls) build(id string, sliders []Slider) {
 			}
 		})
 	}
+	// Or JupyterLab takes the arrow keys for itself.
+	dom.TransientJavascript(fmt.Sprintf(`document.querySelectorAll('#%s input').forEach(e => e.setAttribute('data-lm-suppress-shortcuts', ''))`, id))
 	finish := sync.OnceFunc(func() { close(c.done) })
 	button := widgets.Button("Done").AppendTo(id)
 	comms.Subscribe(button.Address(), func(_ string, clicks int) {
@@ -112,6 +115,24 @@ func (c *controls) read() []int {
 	return slices.Clone(c.positions)
 }
 
+// watchPage closes lost once the page no longer has the sliders, as after a reload.
+func watchPage(id string, lost chan<- struct{}) {
+	defer close(lost)
+	for {
+		answer := make(chan string, 1)
+		time.Sleep(2 * time.Second)
+		go func() { answer <- dom.GetInnerHtml(id) }()
+		select {
+		case page := <-answer:
+			if !strings.Contains(page, "<input") {
+				return
+			}
+		case <-time.After(browserWait):
+			return
+		}
+	}
+}
+
 // live runs the sliders, and reports whether a browser answered.
 func (nb *Notebook) live(name string, sliders []Slider, start []int, view func([]int) figure.Figure) bool {
 	first := nb.picture(name, view(start)) // any training happens before the wait for a browser starts
@@ -121,7 +142,8 @@ func (nb *Notebook) live(name string, sliders []Slider, start []int, view func([
 		fmt.Fprintf(&rows, `<label id="%s_%d" style="display:flex;align-items:center;gap:1em;margin:.4em 0"><span style="min-width:9em">%s</span></label>`,
 			id, i, html.EscapeString(s.Label))
 	}
-	gonbui.UpdateHTML(id, fmt.Sprintf(`<div id="%s">%s<span id="%[1]s_state">Connecting… </span></div>`, id, rows.String()))
+	gonbui.UpdateHTML(id, fmt.Sprintf(`<div id="%s">%s<span id="%[1]s_state">%[3]s</span></div>`,
+		id, rows.String(), "Connecting… (After a reload the cell ends by itself in a few seconds: then run it again.)"))
 	defer gonbui.UpdateHTML(id, "") // dead sliders would mislead
 
 	c := &controls{positions: slices.Clone(start), ready: make(chan struct{}), moved: make(chan struct{}, 1), done: make(chan struct{})}
@@ -133,12 +155,15 @@ func (nb *Notebook) live(name string, sliders []Slider, start []int, view func([
 	case <-nb.Context().Done():
 		Check(nb.Context().Err())
 	}
+	lost := make(chan struct{})
+	go watchPage(id, lost)
 	for picture := first; ; picture = nb.picture(name, view(c.read())) {
 		gonbui.SendData(&protocol.DisplayData{Data: picture.data(), DisplayID: id + "_picture"})
 		select {
 		case <-c.moved:
 			continue
 		case <-c.done:
+		case <-lost:
 		case <-nb.Context().Done():
 		case <-time.After(idleLimit):
 		}

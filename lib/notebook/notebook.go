@@ -1,9 +1,9 @@
 // Package notebook connects the library to a GoNB cell: presets, output,
-// progress and interrupts. A cell starts with
+// progress and interrupts. The set-up cell declares a [Session]:
 //
-//	nb := notebook.Open(preset)
-//	defer nb.Close()
+//	var nb = notebook.New(notebook.Quick)
 //
+// A program that wants its errors returned and its panics explained uses [Open] and [Notebook.Close] instead.
 // Outside Jupyter the same code prints plain text, and writes figures to files
 // if BOLTZLAB_OUT names a folder.
 //
@@ -25,6 +25,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/experiment"
+	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -33,14 +34,19 @@ import (
 type Notebook struct {
 	*experiment.Lab
 
-	preset  Preset
-	cache   string
-	out     string // where to export, if anywhere
-	screen  screen
-	bar     *bar
-	stop    func() // stops listening for interrupts
-	notices sync.Map
-	mnist   func() (dataset.Splits, error)
+	preset   Preset
+	cache    string
+	out      string // where to export, if anywhere
+	screen   screen
+	bar      *bar
+	stop     func() // stops listening for interrupts
+	notices  sync.Map
+	sketched time.Time // when a learning curve was last drawn
+	mnist    func() (dataset.Splits, error)
+	notes    notes
+	last     figure.Exhibit // as it was shown
+	// unclosed is nil unless this is a Session's, which has no Close to unwind to. It counts the running calls of Map.
+	unclosed *atomic.Int64
 }
 
 // current is the open notebook, whose progress bar Check has to erase.
@@ -110,8 +116,8 @@ func Check(err error) {
 	if err == nil {
 		return
 	}
-	if current.Load() != nil && errors.Is(err, context.Canceled) {
-		panic(err) // unwinds to Close, so that jobs running beside this one can save their checkpoints
+	if nb := current.Load(); nb != nil && errors.Is(err, context.Canceled) && (nb.unclosed == nil || nb.unclosed.Load() > 0) {
+		panic(err) // unwinds to Close or Map, so that jobs running beside this one can save their checkpoints
 	}
 	exit(err)
 }
@@ -128,7 +134,7 @@ func exit(err error) {
 			"Cells that were already queued will still run.")
 		os.Exit(130)
 	}
-	fmt.Fprintln(os.Stderr, "Error:", err)
+	fmt.Fprintln(os.Stderr, "Error:", inGo(err.Error()))
 	os.Exit(1)
 }
 

@@ -16,18 +16,22 @@ import (
 	"time"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/paper"
+	"github.com/boltzlab/boltzlab/lib/rbm"
 )
 
 // A recorder is a screen that remembers.
 type recorder struct {
-	outputs  []output
-	statuses []string
+	outputs, sketches []output
+	statuses          []string
 }
 
 func (r *recorder) show(o output)                 { r.outputs = append(r.outputs, o) }
 func (r *recorder) status(text string, _ float64) { r.statuses = append(r.statuses, text) }
+func (r *recorder) sketch(draw func() output)     { r.sketches = append(r.sketches, draw()) }
+func (r *recorder) settle(o output)               { r.show(o) }
 func (*recorder) flush()                          {}
 
 func open(t *testing.T, preset Preset) (*Notebook, *recorder) {
@@ -75,8 +79,8 @@ func TestRecordsAreKeptByPresetAndReplaced(t *testing.T) {
 	quick.Claim("p1/claim/background", paper.DoesNotHold, "%d <b>", 3)
 	full, _ := open(t, Paper)
 	want := []paper.Record{
-		{ID: "extra/mine", Preset: "quick", Measured: new(2.0)},
-		{ID: "p1/claim/background", Preset: "quick", Verdict: paper.DoesNotHold, Evidence: "3 <b>"},
+		{ID: "extra/mine", Preset: "quick", Measured: new(2.0), Made: maker()},
+		{ID: "p1/claim/background", Preset: "quick", Verdict: paper.DoesNotHold, Evidence: "3 <b>", Made: maker()},
 	}
 	if got := quick.Records(); !reflect.DeepEqual(got, want) || len(full.Records()) != 0 {
 		t.Errorf("got %v at quick and %v at paper", got, full.Records())
@@ -86,10 +90,49 @@ func TestRecordsAreKeptByPresetAndReplaced(t *testing.T) {
 	}
 }
 
+func TestAChangedCellLeavesTheLessonsRecordAlone(t *testing.T) {
+	out := folders(t)
+	nb, r := open(t, Paper)
+	cells, err := os.ReadFile("../internal/lessons/cells.txt")
+	lesson := paper.Record{ID: "p1/table1/rbm-1/original", Preset: "paper", Measured: new(1.5), Made: maker()}
+	lesson.Made.Cell, lesson.Made.Lesson = string(cells[:32]), true
+	if err = errors.Join(err, lesson.Save(nb.recordsDir())); err != nil {
+		t.Fatal(err)
+	}
+	nb.Record(lesson.ID, 9, 0)
+	exported, _ := paper.ReadRecords(filepath.Join(out, "records"))
+	if !reflect.DeepEqual(nb.Records(), []paper.Record{lesson}) || exported[0].Standing() != paper.Changed || !strings.Contains(r.outputs[0].text, "keeps the lesson's") {
+		t.Errorf("the scorecard has %+v, the export %+v, and the cell says %v", nb.Records(), exported, r.outputs)
+	}
+}
+
+func TestALearningCurveIsSketchedAndThenKept(t *testing.T) {
+	out := folders(t)
+	set := &dataset.Set{X: figure.Grid([][]int{{0, 1}, {1, 0}})}
+	for _, cached := range []bool{false, true} {
+		nb, r := open(t, Quick)
+		if _, err := nb.With(experiment.Training{Valid: set}).RBM(set, rbm.Config{Hidden: 2, Epochs: 3}); err != nil {
+			t.Fatal(err)
+		}
+		_, err := os.Stat(filepath.Join(out, "figures", "curve-RBM-2-2.pdf"))
+		if err != nil || len(r.outputs) == 0 || r.outputs[0].png == nil || (len(r.sketches) == 0) != cached {
+			t.Errorf("cached %v: %d sketches, %d outputs, %v", cached, len(r.sketches), len(r.outputs), err)
+		}
+	}
+}
+
 func TestSayKeepsArgumentsAsText(t *testing.T) {
 	got := markdownf("**%s** %q %.1f %v %s", []any{"a*b", "<i>", 0.25, errors.New("[x]"), Markdown("*em*")})
 	if want := `**a\*b** "&lt;i&gt;" 0.2 &#91;x&#93; *em*`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestSayStartsNoListOrRule(t *testing.T) {
+	for text, want := range map[string]string{"1. first": `1\. first`, "---": `\---`, "- a": `\- a`, "-3.5 nats": "-3.5 nats", "1.5 s": "1.5 s"} {
+		if alone, given := markdownf(text, nil), markdownf("%s", []any{text}); alone != want || given != want {
+			t.Errorf("%q became %q and %q", text, alone, given)
+		}
 	}
 }
 
@@ -101,7 +144,7 @@ func TestBarShowsTheOuterTaskWithTimeLeftAndVanishes(t *testing.T) {
 	b.update("folds", 60, 100, at(10))
 	b.update("epoch", 9, 9, at(10.1))
 	b.update("folds", 100, 100, at(50))
-	if want := []string{"folds: 60%, 40 s left", ""}; !slices.Equal(r.statuses, want) || b.busy() {
+	if want := []string{"folds: 60%, 40 s left (epoch: 11%)", ""}; !slices.Equal(r.statuses, want) || b.busy() {
 		t.Errorf("got %q, want %q", r.statuses, want)
 	}
 }

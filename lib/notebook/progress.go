@@ -17,6 +17,7 @@ func (nb *Notebook) Progress(task string, done, total int) {
 
 // Notice shows a remark that is not a result, once in a cell.
 func (nb *Notebook) Notice(text string) {
+	text = inGo(text)
 	if _, shown := nb.notices.LoadOrStore(text, true); !shown {
 		nb.screen.show(output{text: "Note: " + text, markdown: "> **Note.** " + escape.Markdown(text)})
 	}
@@ -26,7 +27,7 @@ func (nb *Notebook) Notice(text string) {
 const redrawEvery = 200 * time.Millisecond
 
 // A bar shows the oldest unfinished task. When jobs run side by side, that is
-// the one that contains them.
+// the one that contains them, and the newest stands beside it.
 type bar struct {
 	screen screen
 	mu     sync.Mutex
@@ -39,7 +40,24 @@ type task struct {
 	name        string
 	done, total int
 	start       time.Time
-	first       int // done at the start: a resumed task did not do those steps now
+	marks       []mark // from the later half of its time: steps that were resumed or cached say nothing of its pace
+}
+
+type mark struct {
+	at   time.Time
+	done int
+}
+
+func (t *task) advance(done, total int, now time.Time) {
+	t.done, t.total = done, total
+	if last := t.marks[len(t.marks)-1]; done > last.done && now.Sub(t.start) < time.Second {
+		t.marks = []mark{{now, done}}
+	} else if done > last.done && now.Sub(last.at) > time.Second {
+		t.marks = append(t.marks, mark{now, done})
+	}
+	for middle := t.start.Add(now.Sub(t.start) / 2); len(t.marks) > 2 && t.marks[1].at.Before(middle); {
+		t.marks = t.marks[1:]
+	}
 }
 
 func (b *bar) update(name string, done, total int, now time.Time) {
@@ -53,27 +71,32 @@ func (b *bar) update(name string, done, total int, now time.Time) {
 		if len(b.tasks) == 0 {
 			b.drawn = now
 		}
-		b.tasks = append(b.tasks, &task{name: name, done: done, total: total, start: now, first: done})
+		b.tasks = append(b.tasks, &task{name: name, done: done, total: total, start: now, marks: []mark{{now, done}}})
 	case done >= total:
 		b.tasks = slices.Delete(b.tasks, i, i+1)
 	default:
-		b.tasks[i].done, b.tasks[i].total = done, total
+		b.tasks[i].advance(done, total, now)
 	}
 	if len(b.tasks) == 0 {
 		b.screen.status("", 0)
 	} else if now.Sub(b.drawn) >= redrawEvery {
 		b.drawn = now
-		b.screen.status(b.tasks[0].describe(now))
+		text, fraction := b.tasks[0].describe(now)
+		if newest := b.tasks[len(b.tasks)-1]; len(b.tasks) > 1 {
+			text += fmt.Sprintf(" (%s: %d%%)", escape.Line(newest.name), 100*newest.done/max(newest.total, 1))
+		}
+		b.screen.status(text, fraction)
 	}
 }
 
 func (t *task) describe(now time.Time) (text string, fraction float64) {
 	fraction = float64(t.done) / float64(max(t.total, 1))
 	text = fmt.Sprintf("%s: %d%%", escape.Line(t.name), int(100*fraction))
-	if t.done <= t.first {
+	from := t.marks[0]
+	if t.done <= from.done {
 		return text, fraction
 	}
-	left := now.Sub(t.start).Seconds() * float64(t.total-t.done) / float64(t.done-t.first)
+	left := now.Sub(from.at).Seconds() * float64(t.total-t.done) / float64(t.done-from.done)
 	if left < 100 {
 		return fmt.Sprintf("%s, %.0f s left", text, max(left, 1)), fraction
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
+	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/internal/escape"
 )
@@ -28,7 +30,11 @@ func markdownf(format string, args []any) string {
 			safe[i] = literal{arg}
 		}
 	}
-	return fmt.Sprintf(format, safe...)
+	text := fmt.Sprintf(format, safe...)
+	if strings.Contains(format, "\n") || strings.HasPrefix(format, "%") && len(args) > 0 && reflect.TypeOf(args[0]) == reflect.TypeFor[Markdown]() {
+		return text
+	}
+	return escape.Start(text) // one line is a paragraph, even if it starts with "1."
 }
 
 // A literal formats as its value does, escaped for Markdown.
@@ -47,6 +53,6 @@ func (nb *Notebook) Fails(err error) {
 	case err == nil:
 		nb.Say("> **No error this time:** the call succeeded.")
 	default:
-		nb.Say("> **Stopped, as expected:** %v", err)
+		nb.Say("> **Stopped, as expected:** %s", inGo(err.Error()))
 	}
 }

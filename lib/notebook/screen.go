@@ -26,6 +26,9 @@ type screen interface {
 	show(output)
 	// status redraws the one line that shows progress; empty text erases it.
 	status(text string, fraction float64)
+	// sketch redraws a provisional output, if someone watches, and settle puts the final one in its place.
+	sketch(draw func() output)
+	settle(output)
 	flush()
 }
 
@@ -43,8 +46,10 @@ func newScreen(watched bool) screen {
 
 type jupyter struct {
 	watched  bool
+	eager    bool // nothing will wait for the output at the cell's end, so each piece is waited for
 	mu       sync.Mutex
 	statusID string
+	sketchID string
 	visible  bool // whether the bar is on the page
 }
 
@@ -63,12 +68,18 @@ func (o output) data() map[protocol.MIMEType]any {
 	return data
 }
 
-func (j *jupyter) show(o output) {
+func (j *jupyter) show(o output) { j.showAs("", o) }
+
+// showAs redraws the display with that id, or for none adds one.
+func (j *jupyter) showAs(id string, o output) {
 	j.status("", 0)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.statusID = "" // the next bar goes below this output
-	gonbui.SendData(&protocol.DisplayData{Data: o.data()})
+	gonbui.SendData(&protocol.DisplayData{Data: o.data(), DisplayID: id})
+	if j.eager {
+		j.flush()
+	}
 }
 
 func (j *jupyter) status(text string, fraction float64) {
@@ -85,6 +96,30 @@ func (j *jupyter) status(text string, fraction float64) {
 		text = fmt.Sprintf(`<progress max="1" value="%.4f" style="width:16em;vertical-align:middle"></progress> %s`, fraction, html.EscapeString(text))
 	}
 	gonbui.UpdateHTML(j.statusID, text)
+	if j.eager && !j.visible {
+		j.flush()
+	}
+}
+
+func (j *jupyter) sketch(draw func() output) {
+	if !j.watched {
+		return
+	}
+	data := draw().data()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.sketchID == "" {
+		j.sketchID = gonbui.UniqueId()
+	}
+	gonbui.SendData(&protocol.DisplayData{Data: data, DisplayID: j.sketchID})
+}
+
+func (j *jupyter) settle(o output) {
+	j.mu.Lock()
+	id := j.sketchID
+	j.sketchID = ""
+	j.mu.Unlock()
+	j.showAs(id, o)
 }
 
 // flush waits for the kernel, but not for one that has gone away.
@@ -109,7 +144,9 @@ func (t *terminal) show(o output) {
 
 func (t *terminal) status(text string, _ float64) { _, _ = fmt.Fprint(t.progress, "\r\x1b[K", text) }
 
-func (*terminal) flush() {}
+func (*terminal) sketch(func() output) {}
+func (t *terminal) settle(o output)    { t.show(o) }
+func (*terminal) flush()               {}
 
 // render returns what write writes, or ends the cell.
 func render(write func(io.Writer) error) []byte {

@@ -48,9 +48,9 @@ func (nb *Notebook) Show(name string, exhibit figure.Exhibit) {
 	}
 }
 
-// stamp adds the preset to a note.
+// stamp adds the settings and the preset to a note.
 func (nb *Notebook) stamp(note string) string {
-	return strings.TrimSpace(fmt.Sprintf("%s Preset: %s.", note, nb.preset))
+	return strings.TrimSpace(fmt.Sprintf("%s Preset: %s.", strings.Join(append([]string{note}, nb.notes.sentences()...), " "), nb.preset))
 }
 
 func (nb *Notebook) stamped(f figure.Figure) figure.Figure {
@@ -72,6 +72,11 @@ func (nb *Notebook) picture(name string, f figure.Figure) output {
 func (nb *Notebook) showFigure(name string, f figure.Figure) {
 	o := nb.picture(name, f)
 	nb.screen.show(o)
+	nb.last = nb.stamped(f)
+	nb.exportFigure(name, f, o)
+}
+
+func (nb *Notebook) exportFigure(name string, f figure.Figure, o output) {
 	nb.export("figures", name+".png", bytesOf(o.png))
 	nb.export("figures", name+".pdf", func(w io.Writer) error { return figure.WritePDF(w, nb.stamped(f)) })
 }
@@ -80,7 +85,7 @@ func (nb *Notebook) showFigure(name string, f figure.Figure) {
 func (nb *Notebook) showAnimation(name string, a figure.Animation) {
 	o := nb.picture(name, a.Still())
 	a.Note = nb.stamp(a.Note)
-	o.gif = render(a.WriteGIF)
+	nb.last, o.gif = a, render(a.WriteGIF)
 	nb.screen.show(o)
 	nb.export("figures", name+".gif", bytesOf(o.gif))
 	nb.export("figures", name+".png", bytesOf(o.png))
@@ -88,6 +93,7 @@ func (nb *Notebook) showAnimation(name string, a figure.Animation) {
 
 func (nb *Notebook) showTable(name string, t figure.Table) {
 	t.Note = nb.stamp(t.Note)
+	nb.last = t
 	nb.screen.show(output{text: string(render(t.WriteText)), markdown: string(render(t.WriteMarkdown))})
 	nb.export("tables", name+".tex", t.WriteLaTeX)
 

@@ -23,6 +23,8 @@ type Value struct {
 	HigherIsBetter bool
 	// Notebook is the number of the notebook that measures it; empty if none can.
 	Notebook string
+	// Fitted says that we chose settings to come near Published, so agreement is no reproduction.
+	Fitted bool
 }
 
 // Published returns the published number with the given id, or NaN if there is none.
@@ -42,36 +44,51 @@ func Values() []Value {
 		{"extra/original/strips", "RBM-1 after strips, original pixels: error %"},
 		{"extra/permuted/strips", "RBM-1 after strips, permuted pixels: error %"},
 		{"extra/permuted/learned", "RBM-1 after learned partitions, permuted pixels: error %"},
+		{"extra/original/tuned-partitioned", "Our best schedule at the single RBM's cost: error %"},
+		{"extra/original/tuned-single", "A single RBM, tuned with the same care: error %"},
 		{"extra/logz/exact", "log Z of a small RBM, exact"},
 		{"extra/logz/ais", "log Z of the same RBM, by annealed importance sampling"},
 	} {
 		values = append(values, Value{ID: v[0], Text: v[1], Published: math.NaN(), Notebook: "10a"})
 	}
-	return values
+	return append(values, likelihoods()...)
+}
+
+// likelihoods are on MNIST with its pixels drawn as 0 or 1. The RBM's is from Melchior's tutorial for PyDeep,
+// the DBN's from Murray and Salakhutdinov (2009), and the DBM's from Salakhutdinov and Hinton (2009).
+func likelihoods() []Value {
+	value := func(id, text string, published float64) Value {
+		return Value{ID: "extra/likelihood/" + id, Text: text, Published: published, HigherIsBetter: true, Notebook: "13"}
+	}
+	return []Value{
+		value("rbm", "RBM of 500 units: test log-likelihood", -84.86),
+		value("dbn", "DBN: bound on the test log-likelihood", -84.55),
+		value("dbm", "DBM: bound on the test log-likelihood", -84.62),
+	}
 }
 
 // tableOne is paper 1's Table I. The paper gives neither its hidden size nor
-// its rate, so the tolerances are wide; they were fixed before we measured.
+// its rate. We fitted them to the original column, and the permuted one is a prediction.
 func tableOne() []Value {
 	var values []Value
 	for _, row := range []struct {
-		id, text                      string
-		original, permuted, tolerance float64
+		id, text           string
+		original, permuted float64
 	}{
-		{"single-60000", "Single RBM, 60,000 samples", 2.46, 2.44, 0.3},
-		{"single-30000", "Single RBM, 30,000 samples", 2.55, 2.55, 0.8},
-		{"rbm-28", "RBM-28", 3.32, 7.00, 0.8},
-		{"rbm-20", "RBM-20", 2.20, 6.42, 0.8},
-		{"rbm-15", "RBM-15", 1.87, 6.13, 0.8},
-		{"rbm-10", "RBM-10", 1.64, 5.00, 0.8},
-		{"rbm-5", "RBM-5", 1.49, 3.88, 0.8},
-		{"rbm-2", "RBM-2", 1.44, 2.89, 0.8},
-		{"rbm-1", "RBM-1", 1.42, 2.24, 0.8},
+		{"single-60000", "Single RBM, 60,000 samples", 2.46, 2.44},
+		{"single-30000", "Single RBM, 30,000 samples", 2.55, 2.55},
+		{"rbm-28", "RBM-28", 3.32, 7.00},
+		{"rbm-20", "RBM-20", 2.20, 6.42},
+		{"rbm-15", "RBM-15", 1.87, 6.13},
+		{"rbm-10", "RBM-10", 1.64, 5.00},
+		{"rbm-5", "RBM-5", 1.49, 3.88},
+		{"rbm-2", "RBM-2", 1.44, 2.89},
+		{"rbm-1", "RBM-1", 1.42, 2.24},
 	} {
 		cell := func(data string, published float64) Value {
 			return Value{
 				ID: "p1/table1/" + row.id + "/" + data, Text: row.text + ", " + data + ": error %",
-				Published: published, Tolerance: row.tolerance, Notebook: "02",
+				Published: published, Tolerance: 0.3, Notebook: "02", Fitted: data == "original",
 			}
 		}
 		values = append(values, cell("original", row.original), cell("permuted", row.permuted))

@@ -72,8 +72,11 @@ func TestVerdicts(t *testing.T) {
 		{d.Within(5), Holds}, {d.Within(1), WithinNoise},
 		{Compare([]float64{1, 2}, []float64{6, 7.1}).Within(1), DoesNotHold},
 		{Judge([]float64{5, 5.1, 5.2}), Holds}, {Judge([]float64{-5, -5.1}), DoesNotHold},
-		{Judge([]float64{5}), WithinNoise}, {Judge(nil), WithinNoise}, {Judge([]float64{0, 0}), WithinNoise},
-		{Judge([]float64{5, math.NaN()}), WithinNoise},
+		{Judge([]float64{5}), Inconclusive}, {Judge(nil), Inconclusive}, {Judge([]float64{0, 0}), WithinNoise},
+		{Judge([]float64{5, math.NaN()}), Inconclusive},
+		{Overall(Holds, WithinNoise), Mixed}, {Overall(Holds, Holds), Holds}, {Overall(DoesNotHold, WithinNoise), DoesNotHold},
+		{Trial{Test: Holds.Because(""), Control: Holds.Because("")}.Record("").Verdict, Inconclusive},
+		{Trial{Test: Holds.Because(""), Control: DoesNotHold.Because("")}.Record("").Verdict, Holds},
 		{All(Holds, WithinNoise), WithinNoise}, {All(WithinNoise, DoesNotHold), DoesNotHold}, {All(), WithinNoise},
 	} {
 		if c[0] != c[1] {
@@ -108,15 +111,15 @@ func TestRecordsBecomeResults(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := os.WriteFile(filepath.Join(dir, "later.json"), []byte(`{"version":2}`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "later.json"), []byte(`{"version":3}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	records, err := ReadRecords(dir)
-	if err == nil || !strings.Contains(err.Error(), "version 2") {
+	if err == nil || !strings.Contains(err.Error(), "version 3") {
 		t.Errorf("got %v, want an error about the later format", err)
 	}
 	var b strings.Builder
-	want := "id,published,measured,spread\np1/table1/rbm-1/original,1.42,1.5,0.25\n../mine,,-2,\n"
+	want := "id,published,measured,spread,preset,standing\np1/table1/rbm-1/original,1.42,1.5,0.25,quick,out of date\n../mine,,-2,,,current\n"
 	if err := WriteResults(&b, records); err != nil || b.String() != want {
 		t.Errorf("got %v and\n%s\nwant\n%s", err, &b, want)
 	}
@@ -136,7 +139,7 @@ func TestScorecardHasARowForEverything(t *testing.T) {
 		text += strings.Join(row, "|") + "\n"
 	}
 	for _, want := range []string{
-		"RBM-1, original: error %|1.42|2.50 ± 0.01|not reproduced|02",
+		"RBM-1, original: error %|1.42|2.50 ± 0.01|not reproduced, even by a fit|02",
 		"RBM-1, permuted: error %|2.24|–|missing: run notebook 02|02",
 		"background|claimed|why|does not hold|03",
 		"architecture of an RBM|–|–|regenerated|01",

@@ -26,12 +26,17 @@ type Record struct {
 	Preset   string   `json:"preset"`
 	Measured *float64 `json:"measured,omitempty"`
 	// Spread is a standard deviation over folds, seeds or chains; nil for a single run.
-	Spread   *float64 `json:"spread,omitempty"`
-	Verdict  Verdict  `json:"verdict,omitempty"`
-	Evidence string   `json:"evidence,omitempty"`
+	Spread *float64 `json:"spread,omitempty"`
+	// Margin is half the width of a 95% interval round Measured; 0 if there is none.
+	Margin   float64 `json:"margin,omitempty"`
+	Verdict  Verdict `json:"verdict,omitempty"`
+	Evidence string  `json:"evidence,omitempty"`
+	Strict   Test    `json:"strict,omitzero"` // see [Trial]
+	Control  Test    `json:"control,omitzero"`
+	Made     Maker   `json:"made,omitzero"`
 }
 
-const recordVersion = 1
+const recordVersion = 2
 
 type recordFile struct {
 	Version int `json:"version"`
@@ -92,14 +97,17 @@ func readRecord(path string) (Record, error) {
 	if err := json.Unmarshal(text, &file); err != nil {
 		return Record{}, err
 	}
-	if file.Version != recordVersion {
-		return Record{}, fmt.Errorf("it has format version %d, and this release reads version %d", file.Version, recordVersion)
+	if file.Version < 1 || file.Version > recordVersion {
+		return Record{}, fmt.Errorf("it has format version %d, and this release reads versions 1 to %d", file.Version, recordVersion)
+	}
+	if file.Version == 1 { // it does not say what made it
+		file.Made.Retired = true
 	}
 	return file.Record, nil
 }
 
 // WriteResults writes the records that hold a number as CSV, with the columns
-// id, published, measured and spread. What does not exist is left empty.
+// id, published, measured, spread, preset and standing. What does not exist is left empty.
 func WriteResults(w io.Writer, records []Record) error {
 	field := func(v *float64) string {
 		if v == nil || math.IsNaN(*v) {
@@ -107,10 +115,13 @@ func WriteResults(w io.Writer, records []Record) error {
 		}
 		return strconv.FormatFloat(*v, 'g', 8, 64)
 	}
-	rows := [][]string{{"id", "published", "measured", "spread"}}
+	rows := [][]string{{"id", "published", "measured", "spread", "preset", "standing"}}
 	for _, r := range records {
 		if r.Measured != nil {
-			rows = append(rows, []string{escape.Spreadsheet(r.ID), field(new(Published(r.ID))), field(r.Measured), field(r.Spread)})
+			rows = append(rows, []string{
+				escape.Spreadsheet(r.ID), field(new(Published(r.ID))), field(r.Measured), field(r.Spread),
+				escape.Spreadsheet(r.Preset), string(r.Standing()),
+			})
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

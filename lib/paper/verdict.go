@@ -11,11 +11,13 @@ import (
 // A Verdict is what the numbers say about a claim.
 type Verdict string
 
-// The three verdicts.
+// The verdicts.
 const (
-	Holds       Verdict = "holds"
-	DoesNotHold Verdict = "does not hold"
-	WithinNoise Verdict = "within noise"
+	Holds        Verdict = "holds"
+	DoesNotHold  Verdict = "does not hold"
+	WithinNoise  Verdict = "within noise" // the interval lies on both sides
+	Mixed        Verdict = "mixed"        // it holds in some cases, and not clearly in others
+	Inconclusive Verdict = "inconclusive" // the test cannot decide: one seed, chains that are too short, or a control that passes
 )
 
 // A Difference is the mean of N paired differences, with its 95% t interval
@@ -48,13 +50,15 @@ func Judge(differences []float64) Verdict {
 }
 
 // Above judges the claim that the difference exceeds a bound. It holds if the
-// whole interval does, and does not hold if none of the interval does.
+// whole interval does, and does not hold if none of the interval does. With no interval it is inconclusive.
 func (d Difference) Above(bound float64) Verdict {
 	switch {
 	case d.Low > bound:
 		return Holds
 	case d.High < bound:
 		return DoesNotHold
+	case math.IsInf(d.High-d.Low, 1):
+		return Inconclusive
 	}
 	return WithinNoise
 }
@@ -78,15 +82,24 @@ func (d Difference) String() string {
 }
 
 // All judges a claim that needs all its parts: one that fails refutes it, and
-// one within noise leaves it open. So does having no parts.
+// one that is open leaves it open. So does having no parts.
 func All(parts ...Verdict) Verdict {
-	switch {
-	case slices.Contains(parts, DoesNotHold):
-		return DoesNotHold
-	case len(parts) == 0 || slices.Contains(parts, WithinNoise):
-		return WithinNoise
+	for _, worst := range []Verdict{DoesNotHold, Inconclusive, WithinNoise, Mixed, Holds} {
+		if slices.Contains(parts, worst) {
+			return worst
+		}
 	}
-	return Holds
+	return WithinNoise
+}
+
+// Overall sums up one claim in several cases, such as two kinds of model. Where it holds in some but not all,
+// it is mixed. Where it holds in none, the verdict is that of [All].
+func Overall(cases ...Verdict) Verdict {
+	all := All(cases...)
+	if all != Holds && (slices.Contains(cases, Holds) || slices.Contains(cases, Mixed)) {
+		return Mixed
+	}
+	return all
 }
 
 // If judges a claim about something exact, where there is no noise.

@@ -18,3 +18,15 @@ func (Silent) Progress(string, int, int) {}
 
 // Notice does nothing.
 func (Silent) Notice(string) {}
+
+// A Curve is a learner's loss after each epoch.
+type Curve struct {
+	Train, Valid []float64 // on training and on validation examples; nil for a set that is not watched
+	Done, Epochs int       // the epochs that are finished, and those that were planned
+	Kept         int       // the epoch, from 1, whose model is the result; 0 until training has ended
+}
+
+// A Watcher is a Reporter that also wants the learning curves: after each epoch, and once more at the end.
+type Watcher interface {
+	Watch(task string, curve Curve)
+}

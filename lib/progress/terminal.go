@@ -68,6 +68,24 @@ func (t *terminal) Notice(text string) {
 	t.print(text + "\n")
 }
 
+// Watch writes a line for each epoch, and says so if an earlier one is kept.
+func (t *terminal) Watch(task string, c Curve) {
+	if c.Kept > 0 {
+		if c.Kept < c.Epochs {
+			t.Notice(fmt.Sprintf("%s: kept epoch %d of %d, which had the lowest validation loss", task, c.Kept, c.Done))
+		}
+		return
+	}
+	line := fmt.Sprintf("%s, epoch %d:", task, c.Done)
+	if c.Train != nil {
+		line += fmt.Sprintf(" training loss %.4g", c.Train[c.Done-1])
+	}
+	if c.Valid != nil {
+		line += fmt.Sprintf(" validation loss %.4g", c.Valid[c.Done-1])
+	}
+	t.Notice(line)
+}
+
 func (t *terminal) print(text string) {
 	if t.live {
 		text = eraseLine + text

@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/pieces"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -30,7 +32,7 @@ type AISConfig struct {
 // LogZ is an estimate of the logarithm of the partition function.
 //
 // Runs that miss a mode give too low a log Z, and so too high a likelihood, and their spread does not show it.
-// Check that more temperatures give the same Value.
+// Check it against the reverse estimate, which errs the other way.
 type LogZ struct {
 	Value     float64 // in nats
 	StdErr    float64 // sd(w)/(mean(w)·√Runs). It cannot pass 1, so it means little when Effective is near 1
@@ -58,14 +60,14 @@ func (z LogZ) String() string {
 //
 // Call Step for 0 … Steps()−1 and then Estimate, or let package experiment do so.
 type Annealer struct {
-	fitted, plain *runs
+	fitted, plain *runs // a reverse annealer has no plain runs
 	temperatures  int
 	length        int // temperatures in a step
 }
 
 // runs are those of one base model.
 type runs struct {
-	*path
+	*gibbs.Path
 	key    kernel.Key
 	logZ0  float64
 	logW   []float32 // of each run, over the finished steps
@@ -75,6 +77,39 @@ type runs struct {
 // NewAnnealer prepares the runs. The base model is fitted to data, which should be like what m was trained on.
 // It changes the error of the estimate and not what is estimated.
 func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error) {
+	a, err := m.newAnnealer(data, &cfg)
+	if err != nil {
+		return nil, err
+	}
+	key, few := kernel.Key(cfg.Seed).At(annealDraws), max(2, cfg.Runs/4)
+	a.fitted, a.plain = m.newRuns(data, cfg.Runs-few, key.At(0)), m.newRuns(nil, few, key.At(1))
+	return a, nil
+}
+
+// NewReverseAnnealer prepares runs that go the other way, from rows of start, evenly chosen, to the base model
+// (Burda, Grosse and Salakhutdinov 2015). The mean of their log weights puts log Z too high, where AIS puts it too low.
+//
+// If start holds exact samples of the model, that is a bound on log Z. If it holds test examples, it bounds from
+// below their likelihood under the model that annealing really samples, which tends to the RBM as it slows.
+func (m *RBM) NewReverseAnnealer(data, start *matrix.Matrix, cfg AISConfig) (*Annealer, error) {
+	a, err := m.newAnnealer(data, &cfg)
+	if err = cmp.Or(err, m.acceptStates(start)); err != nil {
+		return nil, err
+	}
+	a.fitted = m.newRuns(data, cfg.Runs, kernel.Key(cfg.Seed).At(annealDraws).At(2))
+	p, rows := a.fitted, make([]int, cfg.Runs)
+	for r := range rows {
+		rows[r], p.Beta[r] = r*start.Rows/cfg.Runs, 1
+	}
+	p.Set(m.standardized(start.Take(rows)))
+	p.Look()
+	p.DrawHidden(p.key.At(-1))
+	p.Pause()
+	return a, nil
+}
+
+// newAnnealer fills in the defaults of cfg, and returns an annealer without runs.
+func (m *RBM) newAnnealer(data *matrix.Matrix, cfg *AISConfig) (*Annealer, error) {
 	cfg.Runs, cfg.Temperatures = cmp.Or(cfg.Runs, 100), cmp.Or(cfg.Temperatures, 10_000)
 	if cfg.Runs < 4 || cfg.Runs > 10_000 {
 		return nil, fmt.Errorf("cannot anneal with Runs: %d: use 4 to 10,000 runs, such as 100", cfg.Runs)
@@ -82,21 +117,28 @@ func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error)
 	if cfg.Temperatures < 1 {
 		return nil, fmt.Errorf("cannot anneal with Temperatures: %d: use at least 1, such as 10,000", cfg.Temperatures)
 	}
-	if _, err := m.accept(data); err != nil {
-		return nil, err
-	}
 	const work = 1 << 29 // weights visited in a step: short enough to heed an interrupt
-	key, few := kernel.Key(cfg.Seed).At(annealDraws), max(2, cfg.Runs/4)
-	return &Annealer{
-		fitted: m.newRuns(data, cfg.Runs-few, key.At(0)), plain: m.newRuns(nil, few, key.At(1)),
-		temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100),
-	}, nil
+	return &Annealer{temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100)}, m.accept(data)
 }
 
+func (a *Annealer) reverse() bool { return a.plain == nil }
+
 func (m *RBM) newRuns(data *matrix.Matrix, n int, key kernel.Key) *runs {
-	p := m.newPath(data, n)
-	logZ0 := m.Units.logSum(slices.Clone(p.b0)) + float64(m.W.Rows)*math.Ln2 + m.logConstant()
-	return &runs{path: p, key: key, logZ0: logZ0, logW: make([]float32, n), gained: make([]float64, n)}
+	b0 := m.baseBiases(data)
+	logZ0 := m.Units.logSum(slices.Clone(b0)) + float64(m.W.Rows)*math.Ln2 + m.logConstant()
+	return &runs{Path: gibbs.NewPath(m.engine(), b0, n), key: key, logZ0: logZ0, logW: make([]float32, n), gained: make([]float64, n)}
+}
+
+// baseBiases gives the visible units of the base the means of the data, which keeps the path short;
+// without data they are 0. The hidden units are not fitted: on MNIST that lost modes.
+func (m *RBM) baseBiases(data *matrix.Matrix) []float32 {
+	switch {
+	case data == nil:
+		return make([]float32, m.W.Cols)
+	case m.Units == Binary:
+		return pieces.Logits(m.standardized(data).ColumnMeans())
+	}
+	return m.standardized(data).ColumnMeans()
 }
 
 // Steps returns the number of steps in the whole estimate.
@@ -104,34 +146,41 @@ func (a *Annealer) Steps() int { return (a.temperatures-1)/a.length + 1 }
 
 // State returns the memory that a checkpoint must keep.
 func (a *Annealer) State() [][]float32 {
-	return [][]float32{a.fitted.h.Data, a.fitted.logW, a.plain.h.Data, a.plain.logW}
+	if a.reverse() {
+		return [][]float32{a.fitted.State(), a.fitted.logW}
+	}
+	return [][]float32{a.fitted.State(), a.fitted.logW, a.plain.State(), a.plain.logW}
 }
 
 // Step takes every run through the temperatures of step s.
 func (a *Annealer) Step(s int) error {
 	from, to := s*a.length, min((s+1)*a.length, a.temperatures)
-	return cmp.Or(a.fitted.cool(from, to, a.temperatures), a.plain.cool(from, to, a.temperatures))
+	beta := func(k int) float64 { return float64(k) / float64(a.temperatures) }
+	if a.reverse() {
+		return a.fitted.move(from, to, func(k int) float64 { return beta(a.temperatures - k) })
+	}
+	return cmp.Or(a.fitted.move(from, to, beta), a.plain.move(from, to, beta))
 }
 
-// cool takes the runs from β = from/total to β = to/total.
-func (p *runs) cool(from, to, total int) error {
-	p.h.Draw(0) // h is kept as zeros and ones, so this only reads it back. At β = 0 it has no effect on x.
+// move takes the runs from beta(from) to beta(to).
+func (p *runs) move(from, to int, beta func(k int) float64) error {
+	p.Resume() // at β = 0 the hidden units have no effect on x
 	clear(p.gained)
-	for r := range p.beta {
-		p.beta[r] = float64(from) / float64(total)
+	for r := range p.Beta {
+		p.Beta[r] = beta(from)
 	}
 	for k := from; k < to; k++ {
-		key, next := p.key.At(k), float64(k+1)/float64(total)
-		p.visibleMeans()
-		p.drawVisible(key.At(0))
-		p.look()
-		for r := range p.beta {
-			p.gained[r] += p.logRatio(r, next)
-			p.beta[r] = next
+		key, next := p.key.At(k), beta(k+1)
+		p.VisibleMeans()
+		p.DrawVisible(key.At(0))
+		p.Look()
+		for r := range p.Beta {
+			p.gained[r] += p.LogRatio(r, next)
+			p.Beta[r] = next
 		}
-		p.drawHidden(key.At(1))
+		p.DrawHidden(key.At(1))
 	}
-	p.h.State(p.h.Mat)
+	p.Pause()
 	for r, gain := range p.gained {
 		if math.IsNaN(gain) || math.IsInf(gain, 0) {
 			return fmt.Errorf("a run's log weight is %g: the model's parameters are too large or not numbers; train it at a lower rate", gain)
@@ -144,13 +193,28 @@ func (p *runs) cool(from, to, total int) error {
 // Estimate returns the result, once every step is done. It is that of the fitted base, unless the other is
 // more than two standard errors higher. An estimate can be far too low, but by Markov's inequality
 // it is n nats too high with a chance of at most e⁻ⁿ, so the higher one is the one to believe.
+//
+// A reverse annealer's result is the mean of its runs' own estimates, with the standard error of that mean.
 func (a *Annealer) Estimate() LogZ {
+	if a.reverse() {
+		return a.fitted.reverseEstimate()
+	}
 	z, other := a.fitted.estimate(), a.plain.estimate()
 	if other.Value-z.Value > 2*math.Hypot(z.StdErr, other.StdErr) {
 		z, other = other, z
 	}
 	z.Other = other.Value
 	return z
+}
+
+func (p *runs) reverseEstimate() LogZ {
+	logZ := make([]float64, len(p.logW))
+	for r, logW := range p.logW {
+		logZ[r] = p.logZ0 - float64(logW)
+	}
+	n := float64(len(logZ))
+	mean, sd := stat.MeanStdDev(logZ, nil)
+	return LogZ{Value: mean, StdErr: stat.StdErr(sd, n), Effective: n, Runs: len(logZ), Other: mean}
 }
 
 func (p *runs) estimate() LogZ {

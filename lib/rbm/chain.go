@@ -1,6 +1,9 @@
 package rbm
 
 import (
+	"fmt"
+
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -8,55 +11,46 @@ import (
 // A Chain is a batch of Gibbs chains, one a row. The matrices that its methods return are
 // its own, and hold until that method is called again.
 type Chain struct {
-	model    *RBM
-	up, down *kernel.Weights
-	b, c     []float32
-	x, h     *kernel.Batch
-	key      kernel.Key
-	steps    int
-
-	means, visible, hidden *matrix.Matrix
-	noise                  []float32
+	model        *RBM
+	engine       *gibbs.Chain
+	start, known *matrix.Matrix
 }
 
 // NewChain starts one chain at each row of start.
 func (m *RBM) NewChain(start *matrix.Matrix, seed uint64) (*Chain, error) {
-	if _, err := m.accept(start); err != nil {
+	if err := m.accept(start); err != nil {
 		return nil, err
 	}
-	n, w := start.Rows, kernel.Of(*m.W)
-	c := &Chain{
-		model: m, up: kernel.Pack(w.T()), down: kernel.Pack(w), b: kernel.NewBias(m.B), c: kernel.NewBias(m.C),
-		x: kernel.NewBatch(n, w.Cols), h: kernel.NewBatch(n, w.Rows), key: kernel.Key(seed).At(chainDraws),
-		means: matrix.New(n, w.Cols), visible: matrix.New(n, w.Cols), hidden: matrix.New(n, w.Rows), noise: make([]float32, w.Cols),
-	}
-	c.x.Set(kernel.Of(*m.standardized(start)))
+	c := &Chain{model: m, engine: gibbs.NewChain(m.engine(), start.Rows, kernel.Key(seed).At(chainDraws)), start: start.Clone()}
+	c.Set(start)
 	return c, nil
 }
 
+// Set moves each chain to a row of x.
+func (c *Chain) Set(x *matrix.Matrix) {
+	if x.Rows != c.start.Rows {
+		panic(fmt.Sprintf("%d chains cannot be moved to %d states", c.start.Rows, x.Rows))
+	}
+	c.engine.Set(c.model.standardized(x))
+}
+
+// Clamp holds the visible units at their starting values wherever known is not 0, so that the chains
+// sample the other units given those. known has a row for each chain, or one for all.
+func (c *Chain) Clamp(known *matrix.Matrix) { c.known = known }
+
 // Next makes one Gibbs step, h ~ p(h | x) and then x ~ p(x | h), and returns the mean of p(x | h).
 func (c *Chain) Next() *matrix.Matrix {
-	key := c.key.At(c.steps)
-	c.steps++
-	c.up.Forward(c.h, c.x, kernel.Unit{Bias: c.c, Sigmoid: true, Draw: true, Key: key.At(0)})
-	c.down.Forward(c.x, c.h, c.model.Units.visible(c.b, key.At(1)))
-	kernel.Copy(kernel.Of(*c.means), c.x.Mat)
-	c.model.toData(c.means)
-	if c.model.Units == Gaussian {
-		jitter(c.x, c.noise, key.At(1))
+	means := c.engine.Next()
+	if c.known == nil {
+		return means
 	}
-	return c.means
+	// Given h the visible units are independent, so it is exact to draw them all and put the known ones back.
+	c.Set(matrix.Where(c.known, c.start, c.X()))
+	return matrix.Where(c.known, c.start, means)
 }
 
 // X returns the states of the visible units.
-func (c *Chain) X() *matrix.Matrix {
-	c.x.State(kernel.Of(*c.visible))
-	c.model.toData(c.visible)
-	return c.visible
-}
+func (c *Chain) X() *matrix.Matrix { return c.engine.X() }
 
 // H returns the states of the hidden units, from which X was drawn.
-func (c *Chain) H() *matrix.Matrix {
-	c.h.State(kernel.Of(*c.hidden))
-	return c.hidden
-}
+func (c *Chain) H() *matrix.Matrix { return c.engine.H() }

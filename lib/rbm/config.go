@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/memory"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 // Units is the kind of the visible units.
@@ -48,7 +50,7 @@ func (s Schedule) factor(done float64) float64 {
 }
 
 // Config holds the settings of training. A field left at zero takes the default in brackets;
-// the defaults are the settings that reproduce Table I of Mitchell, Tosun and Sheppard.
+// the defaults come near Table I of Mitchell, Tosun and Sheppard.
 type Config struct {
 	Hidden int     // hidden units [500]
 	Epochs int     // passes over the data [15]
@@ -66,6 +68,9 @@ type Config struct {
 	SampleInputs bool  // for binary units, draw 0 or 1 from each grey value anew in every batch
 	MeanBias     bool  // for binary units, start b at the logit of the mean input instead of 0
 	Seed         uint64
+
+	Whiten     whiten.Config `json:",omitzero"` // for Gaussian units, model the whitened data [standardise each value]
+	HiddenBias float64       `json:",omitzero"` // where c starts; −3 leaves few hidden units on [0]
 }
 
 // WithDefaults returns the settings that training would use, or says which one is not valid.
@@ -89,19 +94,35 @@ func (c Config) WithDefaults() (Config, error) {
 	need(c.Steps > 0, "Steps", c.Steps, "at least 1 Gibbs step")
 	need(c.Chains >= 0 && c.Chains <= most/10, "Chains", c.Chains, "0 for CD, or up to 100,000 chains for PCD, such as 100")
 	need(c.Momentum >= 0 && c.Momentum < 1, "Momentum", c.Momentum, "a number from 0 to below 1, such as 0.9")
-	need(c.Decay >= 0 && !(c.Decay*c.Rate >= 1), "Decay", c.Decay, "a number from 0 to below 1/Rate, such as 0.0001")
+	erases := c.Decay*c.Rate >= 1 // an update would wipe the weights out; the larger of the two is at fault
+	need(!erases || c.Rate <= c.Decay, "Rate", c.Rate, "a far lower one, such as 0.06")
+	need(c.Decay >= 0 && (!erases || c.Rate > c.Decay), "Decay", c.Decay, "a number from 0 to below 1/Rate, such as 0.0001")
 	need(c.Schedule >= Constant && c.Schedule <= ConstantThenGeometric, "Schedule", c.Schedule, "one of the package's constants, such as Linear")
 	need(c.Units == Binary || c.Units == Gaussian, "Units", c.Units, "Binary or Gaussian")
-	return c, err
+	need(math.Abs(c.HiddenBias) <= 30, "HiddenBias", c.HiddenBias, "a number from −30 to 30, such as −3")
+	need(c.Whiten == whiten.Config{} || c.Units == Gaussian, "Whiten", c.Whiten, "it with Gaussian units only")
+	return c, errors.Join(err, c.Whiten.Check())
 }
 
-// checkData makes sure that the units can take x, and reports whether they can take it as bits.
-func checkData(x *matrix.Matrix, units Units) (binary bool, err error) {
+// fits refuses training that the machine has no memory for.
+func (c Config) fits(x *matrix.Matrix) error {
+	return memory.Layer{Visible: x.Cols, Hidden: c.Hidden, Batch: max(min(c.Batch, x.Rows), c.Chains), Examples: x.Rows}.Check()
+}
+
+func (m *RBM) accept(x *matrix.Matrix) error {
+	if x != nil && x.Cols != m.Inputs() {
+		return fmt.Errorf("the examples have %d values, but the model takes %d: use data of the size it was made for", x.Cols, m.Inputs())
+	}
+	return checkData(x, m.Units)
+}
+
+// checkData makes sure that the units can take x.
+func checkData(x *matrix.Matrix, units Units) error {
 	if x == nil || x.Rows == 0 || x.Cols == 0 {
-		return false, errors.New("the data is empty: give at least one example of at least one value")
+		return errors.New("the data is empty: give at least one example of at least one value")
 	}
 	if kernel.IsBinary(x.Data) {
-		return units == Binary, nil
+		return nil
 	}
 	low, high := float32(0), float32(1)
 	if units == Gaussian {
@@ -109,11 +130,20 @@ func checkData(x *matrix.Matrix, units Units) (binary bool, err error) {
 	}
 	i := slices.IndexFunc(x.Data, func(v float32) bool { return !(v >= low && v <= high) })
 	if i < 0 {
-		return false, nil
+		return nil
 	}
 	remedy := "binary units take values from 0 to 1; divide grey levels by 255, or use Gaussian units"
 	if v := float64(x.Data[i]); math.IsNaN(v) || math.IsInf(v, 0) {
 		remedy = "remove that example or fill the value in"
 	}
-	return false, fmt.Errorf("example %d has the value %g at position %d: %s", i/x.Cols, x.Data[i], i%x.Cols, remedy)
+	return fmt.Errorf("example %d has the value %g at position %d: %s", i/x.Cols, x.Data[i], i%x.Cols, remedy)
+}
+
+// LikelihoodConfig returns settings for the best model of MNIST, with its pixels drawn as 0 or 1, that
+// 500 hidden units give in minutes. They were chosen on validation images: see docs/method.md.
+func LikelihoodConfig(seed uint64) Config {
+	return Config{
+		Hidden: 500, Epochs: 120, Batch: 100, Chains: 100, Steps: 5, Rate: 0.2, Decay: 1e-5, Schedule: ConstantThenLinear,
+		Centred: true, SampleInputs: true, MeanBias: true, Seed: seed,
+	}
 }

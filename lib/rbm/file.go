@@ -7,11 +7,14 @@ import (
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
+// Origin says how a model was made.
+type Origin = store.Origin
+
 // Stored returns the model as a file holds it, sharing its memory.
 func (m *RBM) Stored() *store.Model {
-	s := &store.Model{Kind: "rbm", Mean: m.Mean, Scale: m.Scale, Origin: m.Origin}
+	s := &store.Model{Kind: "rbm", Mean: m.Mean, Scale: m.Scale, Whitening: m.Whitening, Origin: m.Origin}
 	s.Layers = []store.Layer{{Weight: m.W, VisibleBias: m.B, HiddenBias: m.C, Curve: m.Curve}}
-	if m.Units == Gaussian && m.Mean == nil { // in a file, the scaling is what marks Gaussian units
+	if m.Units == Gaussian && m.Mean == nil && m.Whitening == nil { // in a file, a scaling or a whitening is what marks Gaussian units
 		s.Mean, s.Scale = make([]float32, len(m.B)), slices.Repeat([]float32{1}, len(m.B))
 	}
 	return s
@@ -23,8 +26,8 @@ func FromStored(s *store.Model) (*RBM, error) {
 		return nil, fmt.Errorf("it holds a %s of %d layers, not an RBM: load it with the package of that name", s.Kind, len(s.Layers))
 	}
 	l := s.Layers[0]
-	m := &RBM{W: l.Weight, B: l.VisibleBias, C: l.HiddenBias, Mean: s.Mean, Scale: s.Scale, Curve: l.Curve, Origin: s.Origin}
-	if s.Mean != nil {
+	m := &RBM{W: l.Weight, B: l.VisibleBias, C: l.HiddenBias, Mean: s.Mean, Scale: s.Scale, Whitening: s.Whitening, Curve: l.Curve, Origin: s.Origin}
+	if s.Mean != nil || s.Whitening != nil {
 		m.Units = Gaussian
 	}
 	return m, nil
@@ -34,14 +37,4 @@ func FromStored(s *store.Model) (*RBM, error) {
 func (m *RBM) Save(path string) error { return store.SaveModel(path, m.Stored()) }
 
 // Load reads a file that Save or `boltzlab train rbm` wrote.
-func Load(path string) (*RBM, error) {
-	s, err := store.LoadModel(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := FromStored(s)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, nil
-}
+func Load(path string) (*RBM, error) { return store.LoadAs(path, FromStored) }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 func parameters(m *RBM) []*float32 {
@@ -47,29 +47,72 @@ func TestLongChainsFollowTheExactGradient(t *testing.T) {
 	}
 }
 
-// The learner's own samples are put through the textbook's formulas, with each option on and off.
+// oneBatchAStep returns a trainer whose every step is one update.
+func oneBatchAStep(m *RBM, x *matrix.Matrix, cfg Config) *Trainer {
+	trainer := ok(NewLevelTrainer(m, x, Level{}, cfg))
+	trainer.engine.Length = 1
+	return trainer
+}
+
+func TestTheEngineIsContrastDrawForDraw(t *testing.T) {
+	const visible, hidden = 150, 140 // more than one word of bits, and more than one panel
+	for name, cfg := range map[string]Config{
+		"CD-1": {}, "CD-3": {Steps: 3}, "PCD": {Chains: 7, Steps: 2}, "one example": {Batch: 1},
+		"grey": {}, "Gaussian": {Units: Gaussian}, "Gaussian PCD": {Units: Gaussian, Chains: 3},
+		"whitened": {Units: Gaussian, Whiten: whiten.Config{Components: 9}, HiddenBias: -1, Chains: 3},
+	} {
+		x := binaryData(23, visible)
+		if name == "grey" || cfg.Units == Gaussian {
+			x = greyData(23, visible)
+		}
+		cfg.Hidden, cfg.Epochs, cfg.Seed = hidden, 2, 3
+		cfg = ok(cfg.WithDefaults())
+		trainer, readable := oneBatchAStep(ok(New(x, cfg)), x, cfg), ok(New(x, cfg))
+		var chains *matrix.Matrix
+		if cfg.Chains > 0 {
+			chains = matrix.New(cfg.Chains, hidden)
+		}
+		for update := range trainer.Steps() {
+			rows, key := trainer.engine.Batch(update, 0)
+			readable.Contrast(x.Take(rows), chains, cfg.Steps, float32(cfg.Rate), matrix.NewRandom(uint64(key)))
+		}
+		want := parameters(readable)
+		for i, got := range parameters(finish(t, trainer, 0)) {
+			within(t, name, *got, float64(*want[i]), 2e-6) // one different draw would move some by 0.0001 or more
+		}
+	}
+}
+
+// The engine's options go beyond Algorithm 1, so its draws are put through the textbook's formulas.
 func TestUpdatesFollowTheirFormulas(t *testing.T) {
 	const visible, hidden, rate = 21, 19, 0.1
 	for variant := range 16 {
-		cfg := Config{Steps: 1, Decay: 0.1, Centred: variant&1 != 0, Momentum: float64(variant&2) / 4, Chains: variant & 4}
-		x := greyData(6, visible)
+		cfg := Config{Epochs: 1, Batch: 3, Rate: rate, Decay: 0.1, Centred: variant&1 != 0, Momentum: float64(variant&2) / 4, Chains: variant & 4}
+		x := greyData(5, visible)
 		if variant&8 != 0 {
-			x = binaryData(6, visible)
+			x = binaryData(5, visible)
 		}
 		m := smallModel(6, visible, hidden, 0.3)
-		l := newLearner(cut(m, upTo(visible), 0, 1, x, variant&8 != 0, 3), cfg)
-		mu, lambda := make([]float32, visible), make([]float32, hidden)
+		trainer, chains := oneBatchAStep(m, x, cfg), matrix.New(cfg.Chains, hidden)
+		mu, lambda := make([]float32, visible), matrix.New(1, hidden)
+		if cfg.Centred {
+			mu, lambda = x.ColumnMeans(), matrix.Fill(1, hidden, 0.5)
+		}
 		velocity := make([]float64, len(parameters(m)))
-		for step, rows := range [][]int{{0, 1, 2}, {5, 3}} {
-			l.learn(rows, rate, kernel.Key(step))
-			x1 := matrix.New(l.x1.Rows, visible)
-			l.x1.State(kernel.Of(*x1))
-			if cfg.Centred {
-				mu, lambda = x.ColumnMeans(), l.centre.lambda
+		for step := range 2 { // a full batch and a short one
+			rows, key := trainer.engine.Batch(step, 0)
+			x0, r := x.Take(rows), matrix.NewRandom(uint64(key))
+			h := r.Bernoulli(m.Hidden(x0))
+			if cfg.Chains > 0 {
+				h = chains
 			}
-			gradient := centredGradient(m, x.Take(rows), x1, mu, lambda)
-			next := paste(m, []*block{l.block})
-			before := parameters(m)
+			x1 := r.Bernoulli(m.Visible(h))
+			if chains = r.Bernoulli(m.Hidden(x1)); cfg.Centred {
+				lambda = lambda.Scaled(0.99).Plus(matrix.Row(m.Hidden(x0).ColumnMeans()).Scaled(0.01))
+			}
+			gradient := centredGradient(m, x0, x1, mu, lambda.Data)
+			ok(0, trainer.Step(step))
+			next, before := trainer.Model(), parameters(m)
 			for i, got := range parameters(next) {
 				if i < visible*hidden {
 					gradient[i] -= cfg.Decay * float64(*before[i])

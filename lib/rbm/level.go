@@ -2,6 +2,7 @@ package rbm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -37,6 +38,18 @@ func (l Level) Resolve(rows, visible, hidden int) (Level, error) {
 		return l, fmt.Errorf("a level has %d blocks, but there are only %d hidden units: use more units or fewer blocks", k, hidden)
 	}
 	return l, l.Partition.Validate()
+}
+
+// resolve is Level.Resolve for the model's own visible units.
+func (m *RBM) resolve(l Level, rows int) (Level, error) {
+	l, err := l.Resolve(rows, m.Inputs(), m.W.Rows)
+	switch {
+	case err != nil || m.Whitening == nil:
+		return l, err
+	case len(l.Partition.Blocks) > 1:
+		return l, errors.New("a whitened model cannot be partitioned, since each of its visible units sees every pixel: leave the whitening out")
+	}
+	return Level{Samples: l.Samples}.Resolve(rows, m.W.Cols, m.W.Rows)
 }
 
 // weights counts the weights inside the blocks.
@@ -83,4 +96,12 @@ func Levels(rows, visible, hidden int) ([]Level, error) {
 		levels = append(levels, Level{runs, max(1, int(math.Round(samples)))})
 	}
 	return levels, nil
+}
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

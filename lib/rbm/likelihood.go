@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -32,24 +32,14 @@ func (m *RBM) PseudoLikelihood(x *matrix.Matrix) ([]float64, error) {
 	if err := m.acceptStates(x); err != nil {
 		return nil, err
 	}
-	input, columns, sums := m.input(x), m.W.Transpose(), make([]float64, x.Rows)
-	kernel.Parallel(x.Rows, func(r int) {
-		a := slices.Clone(input.Row(r))
-		before := sumSoftplus(a)
-		for i, v := range x.Row(r) {
-			flip := 1 - 2*v
-			copy(a, input.Row(r))
-			kernel.Axpy(a, flip, columns.Row(i))
-			sums[r] -= softplus(float64(flip*m.B[i]) + sumSoftplus(a) - before)
-		}
-	})
+	sums := make([]float64, x.Rows)
+	gibbs.Flips(m.engine(), x, m.input(x), func(r, _ int, rise float64) { sums[r] -= softplus(rise) })
 	return sums, nil
 }
 
 // acceptStates makes sure that every row of x is a state that the visible units can be in.
 func (m *RBM) acceptStates(x *matrix.Matrix) error {
-	binary, err := m.accept(x)
-	if err != nil || binary || m.Units == Gaussian {
+	if err := m.accept(x); err != nil || m.Units == Gaussian {
 		return err
 	}
 	if i := slices.IndexFunc(x.Data, func(v float32) bool { return v != 0 && v != 1 }); i >= 0 {

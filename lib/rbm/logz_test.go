@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -96,7 +97,7 @@ func TestSumSoftplusOnLongAndExtremeInputs(t *testing.T) {
 		for _, v := range a {
 			want += softplus(float64(v))
 		}
-		if got := sumSoftplus(a); !(math.Abs(got-want) < 1e-3) {
+		if got := gibbs.SumSoftplus(a); !(math.Abs(got-want) < 1e-3) {
 			t.Errorf("scale %v: got %v, want %v", scale, got, want)
 		}
 	}
@@ -199,5 +200,20 @@ func TestScoresRefuseWhatTheyCannotDo(t *testing.T) {
 	cancel()
 	if _, err := m.ExactLogZ(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("after an interrupt: %v", err)
+	}
+}
+
+// From exact samples, the two directions err on opposite sides of log Z, and meet as the annealing slows.
+func TestReverseAnnealingBracketsTheEnumeratedLogZ(t *testing.T) {
+	m := normalModel(9, 10, 1)
+	exact, chain := sure(m.ExactLogZ(t.Context())), sure(m.NewChain(matrix.New(2000, 9), 1))
+	for range 300 {
+		chain.Next()
+	}
+	above := func(temperatures int) float64 {
+		return anneal(t, sure(m.NewReverseAnnealer(bitTable(9), chain.X(), AISConfig{Runs: 2000, Temperatures: temperatures})), 0).Value - exact
+	}
+	if hurried, slow := above(3), above(300); hurried < 0.3 || math.Abs(slow) > 0.04 {
+		t.Errorf("the reverse estimate is %.3f nats too high in 3 steps, and %.3f in 300", hurried, slow)
 	}
 }

@@ -3,17 +3,18 @@
 // The symbols are those of Mitchell, Tosun and Sheppard: visible units x with biases b, binary hidden
 // units h with biases c, weights W, and p(x, h) = exp(−E(x, h))/Z. Matrices hold one example a row.
 //
-// Gaussian visible units have variance 1 on the scale z = (x − Mean)/Scale. Every method takes and
-// returns x on the scale of the data.
+// Gaussian visible units have variance 1 on the scale z = (x − Mean)/Scale, or else are the whitened
+// data. Every method takes and returns x on the scale of the data.
+//
+// Read this file for the model and cd.go for its training. A [Trainer] makes the same updates several times faster.
 package rbm
 
 import (
 	"fmt"
 	"math"
 
-	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
-	"github.com/boltzlab/boltzlab/lib/store"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 // RBM is a restricted Boltzmann machine.
@@ -22,29 +23,48 @@ type RBM struct {
 	B, C        []float32      // visible and hidden biases
 	Units       Units          // of the visible layer
 	Mean, Scale []float32      // for Gaussian units; nil means 0 and 1
+	// Whitening, for Gaussian units, stands in place of Mean and Scale. There is then one visible unit for
+	// each of its axes, and p is a density along those alone.
+	Whitening *whiten.Whitening
 
 	Curve  []float32 // the reconstruction error on up to 500 training examples after each epoch
-	Origin store.Origin
+	Origin Origin
+}
+
+// Inputs returns the number of values in an example.
+func (m *RBM) Inputs() int {
+	if m.Whitening != nil {
+		return len(m.Whitening.Mean)
+	}
+	return m.W.Cols
 }
 
 // Hidden returns p(h = 1 | x) = σ(c + W·x).
-func (m *RBM) Hidden(x *matrix.Matrix) *matrix.Matrix {
-	h := m.input(m.standardized(x))
-	kernel.Sigmoid(h.Data)
-	return h
-}
+func (m *RBM) Hidden(x *matrix.Matrix) *matrix.Matrix { return m.input(m.standardized(x)).Sigmoid() }
 
 // Visible returns the mean of x given h: σ(b + Wᵀ·h), or b + Wᵀ·h for Gaussian units.
 func (m *RBM) Visible(h *matrix.Matrix) *matrix.Matrix {
 	mustHave(h, m.W.Rows, "hidden")
-	x := matrix.Mul(h, m.W)
-	kernel.AddRow(kernel.Of(*x), m.B)
+	a := matrix.Mul(h, m.W).Plus(matrix.Row(m.B))
 	if m.Units == Binary {
-		kernel.Sigmoid(x.Data)
+		a = a.Sigmoid()
 	}
-	m.toData(x)
-	return x
+	return m.unstandardized(a)
 }
+
+// Draw returns states of the visible units that have the given means, such as those of Visible.
+func (m *RBM) Draw(means *matrix.Matrix, r *matrix.Random) *matrix.Matrix {
+	if m.Units == Binary {
+		return r.Bernoulli(means)
+	}
+	return m.unstandardized(m.standardized(means).Plus(r.Normal(means.Rows, m.W.Cols)))
+}
+
+// Encode is Hidden, under the name that the experiments on representations call.
+func (m *RBM) Encode(x *matrix.Matrix) *matrix.Matrix { return m.Hidden(x) }
+
+// Decode is Visible, likewise.
+func (m *RBM) Decode(h *matrix.Matrix) *matrix.Matrix { return m.Visible(h) }
 
 // Energy returns E(x, h) = −hᵀ·W·x − bᵀ·x − cᵀ·h for each pair of rows.
 // For Gaussian units ½‖z − b‖² stands in place of −bᵀ·x, and z in place of x.
@@ -87,32 +107,31 @@ func softplus(a float64) float64 { return max(a, 0) + math.Log1p(math.Exp(-math.
 // input returns c + W·z.
 func (m *RBM) input(z *matrix.Matrix) *matrix.Matrix {
 	a := matrix.MulT(z, m.W)
-	kernel.AddRow(kernel.Of(*a), m.C)
+	a.Add(1, matrix.Row(m.C))
 	return a
 }
 
 // standardized returns z, which is x itself for a model without scaling.
 func (m *RBM) standardized(x *matrix.Matrix) *matrix.Matrix {
-	mustHave(x, m.W.Cols, "visible")
-	if m.Mean == nil {
-		return x
+	mustHave(x, m.Inputs(), "visible")
+	switch {
+	case m.Whitening != nil:
+		return m.Whitening.Encode(x)
+	case m.Mean != nil:
+		return x.Minus(matrix.Row(m.Mean)).Over(matrix.Row(m.Scale))
 	}
-	z := x.Clone()
-	for r := range z.Rows {
-		row := z.Row(r)
-		for i, v := range row {
-			row[i] = (v - m.Mean[i]) / m.Scale[i]
-		}
-	}
-	return z
+	return x
 }
 
-// toData turns z back into x, in place.
-func (m *RBM) toData(z *matrix.Matrix) {
-	for r := 0; r < z.Rows && m.Mean != nil; r++ {
-		kernel.Mul(z.Row(r), m.Scale)
-		kernel.Axpy(z.Row(r), 1, m.Mean)
+// unstandardized turns z back into x.
+func (m *RBM) unstandardized(z *matrix.Matrix) *matrix.Matrix {
+	switch {
+	case m.Whitening != nil:
+		return m.Whitening.Decode(z)
+	case m.Mean != nil:
+		return z.Times(matrix.Row(m.Scale)).Plus(matrix.Row(m.Mean))
 	}
+	return z
 }
 
 func mustHave(states *matrix.Matrix, units int, layer string) {

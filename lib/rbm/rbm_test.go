@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -189,5 +190,27 @@ func TestSavedModelsComeBackWhole(t *testing.T) {
 		if back := ok(Load(path)); !reflect.DeepEqual(back, m) {
 			t.Errorf("saved %+v, loaded %+v", m, back)
 		}
+	}
+}
+
+func TestAClampedChainSamplesTheConditional(t *testing.T) {
+	m := smallModel(2, 4, 3, 1)
+	p, _ := jointTable(m)
+	const chains, given = 40000, 0b01 // unit 0 on and unit 1 off
+	chain := ok(m.NewChain(everyState(4).Take(slices.Repeat([]int{given}, chains)), 1))
+	chain.Clamp(matrix.Row([]float32{1, 1, 0, 0}))
+	for range 30 {
+		chain.Next()
+	}
+	var counts, want [16]float64
+	for r, x := 0, chain.X(); r < chains; r++ {
+		counts[stateNumber(x.Row(r))]++
+	}
+	for x := given; x < 16; x += 4 {
+		want[x] = total(p[x])
+	}
+	for x, mass := range want {
+		share := mass / total(want[:])
+		within(t, "frequency", counts[x]/chains, share, 4.5*math.Sqrt(share/chains))
 	}
 }

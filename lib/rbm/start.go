@@ -1,11 +1,12 @@
 package rbm
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/pieces"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 // The branches of a seed.
@@ -16,29 +17,34 @@ const (
 	errorDraws
 )
 
-// New returns an untrained model for the data x: weights of standard deviation 0.01 and zero biases.
+// New returns an untrained model for the data x: weights of standard deviation 0.01 and, unless cfg says otherwise, zero biases.
 func New(x *matrix.Matrix, cfg Config) (*RBM, error) {
 	cfg, err := cfg.WithDefaults()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := checkData(x, cfg.Units); err != nil {
+	if err := checkData(x, cfg.Units); err != nil {
 		return nil, err
 	}
-	if cfg.Hidden*x.Cols > math.MaxInt32/4 {
-		return nil, fmt.Errorf("%d×%d weights would take over 2 GB a copy: use fewer hidden units or smaller images", cfg.Hidden, x.Cols)
+	if err := cfg.fits(x); err != nil {
+		return nil, err
 	}
-	m := &RBM{W: matrix.New(cfg.Hidden, x.Cols), B: make([]float32, x.Cols), C: make([]float32, cfg.Hidden), Units: cfg.Units}
+	m, visible := &RBM{Units: cfg.Units}, x.Cols
+	if cfg.Whiten.Components > 0 {
+		if m.Whitening, err = whiten.Fit(x, cfg.Whiten); err != nil {
+			return nil, err
+		}
+		visible = m.Whitening.Axes.Rows
+	}
+	m.W, m.B, m.C = matrix.New(cfg.Hidden, visible), make([]float32, visible), matrix.Fill(1, cfg.Hidden, float32(cfg.HiddenBias)).Data
 	kernel.Key(cfg.Seed).At(startDraws).Normal(m.W.Data)
 	kernel.Scale(m.W.Data, 0.01)
 	switch {
+	case m.Whitening != nil:
 	case cfg.Units == Gaussian:
 		m.Mean, m.Scale = scaling(x)
 	case cfg.MeanBias:
-		for i, p := range x.ColumnMeans() {
-			p := min(max(float64(p), 0.001), 0.999) // a constant pixel would have an infinite logit
-			m.B[i] = float32(math.Log(p / (1 - p)))
-		}
+		m.B = pieces.Logits(x.ColumnMeans())
 	}
 	return m, nil
 }

@@ -5,28 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
-
-// A Ladder describes the replicas of parallel tempering.
-type Ladder struct {
-	// Betas are the inverse temperatures, falling from 1 (the model) towards 0 (independent units).
-	// Nil means EvenBetas(10, 0).
-	Betas []float64
-	// Data, if not nil, holds examples whose means the independent visible units take.
-	// That brings the two ends closer, so that fewer replicas span them.
-	Data *matrix.Matrix
-}
-
-// EvenBetas returns n inverse temperatures in equal steps from 1 down to hottest. Fewer than two give only β = 1.
-func EvenBetas(n int, hottest float64) []float64 {
-	betas := []float64{1}
-	for k := 1; k < n; k++ {
-		betas = append(betas, hottest+(1-hottest)*float64(n-1-k)/float64(n-1))
-	}
-	return betas
-}
 
 // Tempering is a batch of parallel-tempering chains (for RBMs, Desjardins and others 2010). Each chain has one
 // replica at every β. Hot replicas cross between modes, and swaps carry what they find down to β = 1, where the
@@ -38,7 +20,7 @@ func EvenBetas(n int, hottest float64) []float64 {
 // The matrices that its methods return are its own, and hold until that method is called again.
 type Tempering struct {
 	model *RBM
-	path  *path
+	path  *gibbs.Path
 	betas []float64
 	rungs [][]int // rungs[c][k] is the row of the path that holds chain c's replica at betas[k]
 	key   kernel.Key
@@ -58,7 +40,7 @@ func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (*T
 	if err != nil {
 		return nil, err
 	}
-	if _, err := m.accept(start); err != nil {
+	if err := m.accept(start); err != nil {
 		return nil, err
 	}
 	n, k := start.Rows, len(betas)
@@ -66,23 +48,23 @@ func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (*T
 		return nil, fmt.Errorf("%d chains of %d replicas would take over 2 GB: use fewer of either", n, k)
 	}
 	t := &Tempering{
-		model: m, path: m.newPath(ladder.Data, n*k), betas: betas, key: kernel.Key(seed).At(temperDraws),
+		model: m, path: gibbs.NewPath(m.engine(), m.baseBiases(ladder.Data), n*k), betas: betas, key: kernel.Key(seed).At(temperDraws),
 		rungs: slices.Collect(slices.Chunk(upTo(n*k), k)),
 		tried: make([]int, k-1), swapped: make([]int, k-1), wasHottest: make([]bool, n*k),
-		uniform: make([]float32, n*k), means: matrix.New(n, start.Cols), visible: matrix.New(n, start.Cols),
+		uniform: make([]float32, n*k), means: matrix.New(n, m.W.Cols), visible: matrix.New(n, m.W.Cols),
 	}
 	rows := make([]int, n*k)
 	for r := range rows {
-		rows[r], t.path.beta[r] = r/k, betas[r%k]
+		rows[r], t.path.Beta[r] = r/k, betas[r%k]
 	}
-	t.path.x.Set(kernel.Of(*m.standardized(start.Take(rows))))
+	t.path.Set(m.standardized(start.Take(rows)))
 	return t, nil
 }
 
 // checkLadder returns a copy of the ladder's βs, or says what is wrong with it.
 func (m *RBM) checkLadder(ladder Ladder) ([]float64, error) {
 	if ladder.Data != nil {
-		if _, err := m.accept(ladder.Data); err != nil {
+		if err := m.accept(ladder.Data); err != nil {
 			return nil, fmt.Errorf("the ladder's Data: %w", err)
 		}
 	}
@@ -100,17 +82,17 @@ func (m *RBM) checkLadder(ladder Ladder) ([]float64, error) {
 // Next offers swaps, makes one Gibbs step in every replica, and returns the mean of p(x | h) at β = 1.
 func (t *Tempering) Next() *matrix.Matrix {
 	p, key := t.path, t.key.At(t.steps)
-	p.look()
+	p.Look()
 	key.At(0).Uniform(t.uniform)
 	for _, rungs := range t.rungs {
 		t.swap(rungs)
 	}
 	t.steps++
-	p.drawHidden(key.At(1))
-	p.visibleMeans()
-	t.coldest(t.means)
-	p.drawVisible(key.At(2))
-	return t.means
+	p.DrawHidden(key.At(1))
+	p.VisibleMeans()
+	means := t.coldest(t.means)
+	p.DrawVisible(key.At(2))
+	return means
 }
 
 // swap offers this step's swaps in one chain. Replicas trade their βs, which is cheaper than trading states.
@@ -119,10 +101,10 @@ func (t *Tempering) swap(rungs []int) {
 	for k := t.steps % 2; k < last; k += 2 {
 		cold, hot := rungs[k], rungs[k+1]
 		t.tried[k]++
-		if float64(t.uniform[cold]) < math.Exp(p.logRatio(cold, t.betas[k+1])+p.logRatio(hot, t.betas[k])) {
+		if float64(t.uniform[cold]) < math.Exp(p.LogRatio(cold, t.betas[k+1])+p.LogRatio(hot, t.betas[k])) {
 			t.swapped[k]++
 			rungs[k], rungs[k+1] = hot, cold
-			p.beta[hot], p.beta[cold] = t.betas[k], t.betas[k+1]
+			p.Beta[hot], p.Beta[cold] = t.betas[k], t.betas[k+1]
 		}
 	}
 	if t.wasHottest[rungs[0]] {
@@ -135,10 +117,9 @@ func (t *Tempering) swap(rungs []int) {
 // coldest copies the visible layer of each chain's replica at β = 1 to dst.
 func (t *Tempering) coldest(dst *matrix.Matrix) *matrix.Matrix {
 	for c, rungs := range t.rungs {
-		copy(dst.Row(c), t.path.x.Row(rungs[0]))
+		copy(dst.Row(c), t.path.X(rungs[0]))
 	}
-	t.model.toData(dst)
-	return dst
+	return t.model.engine().ToData(dst)
 }
 
 // X returns the states of the visible units at β = 1.

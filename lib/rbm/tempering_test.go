@@ -115,3 +115,11 @@ func TestGaussianTemperingHasTheExactMean(t *testing.T) {
 		}
 	}
 }
+
+func TestRespacingEvensOutTheSwapRates(t *testing.T) {
+	// The barrier is 0.8 + 0.1 + 0.1 = 1, so there are two gaps, and the middle rung is ⅝ of the way down the first.
+	got := Ladder{Betas: []float64{1, 0.6, 0.3, 0}}.Respaced([]float64{0.2, 0.9, 0.90001}).Betas
+	if len(got) != 3 || got[0] != 1 || math.Abs(got[1]-0.75) > 1e-4 || got[2] != 0 {
+		t.Errorf("βs %v, want 1, 0.75 and 0", got)
+	}
+}

@@ -1,34 +1,37 @@
 package rbm
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/cd"
+	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// A Trainer trains an RBM, or one level of a Partitioned-RBM. Call Step(0) … Step(Steps()−1), then Model;
-// package experiment does that with a progress bar, checkpoints and a cache.
-//
-// A step is a run of batches, short enough to stop after. Within it the blocks work side by side.
+// Train returns an RBM trained on the rows of x. Package experiment adds a progress bar, checkpoints and a cache.
+func Train(x *matrix.Matrix, cfg Config) (*RBM, error) {
+	t, err := NewTrainer(x, cfg)
+	for s := 0; err == nil && s < t.Steps(); s++ {
+		err = t.Step(s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.Model(), nil
+}
+
+// A Trainer trains an RBM, or one level of a Partitioned-RBM. It makes the updates of [RBM.Contrast],
+// with the options of a [Config], in the tuned engine. Call Step(0) … Step(Steps()−1), then Model.
 type Trainer struct {
-	start    *RBM
-	cfg      Config
-	learners []*learner
-	key      kernel.Key
-	curve    []float32
-
-	examples        []int // the rows of the data that are used
-	order           []int // the same, shuffled for
-	epoch           int   // this epoch
-	batches, length int   // batches in an epoch, and in a step
-
-	from, to  int // the batches of the step in progress
-	eachBlock func(i int)
-	errors    []tally
-	largest   []float32
+	start        *RBM
+	x            *matrix.Matrix
+	asked, level Level // as it was given, and for the model's own visible units
+	cfg          Config
+	engine       *cd.Trainer `cache:"-"` // it follows from the other fields
 }
 
 // NewTrainer prepares to train a new RBM on the rows of x.
@@ -48,103 +51,72 @@ func NewLevelTrainer(start *RBM, x *matrix.Matrix, level Level, cfg Config) (*Tr
 	if err != nil {
 		return nil, err
 	}
-	binary, err := start.accept(x)
-	if err != nil {
+	if err := start.accept(x); err != nil {
 		return nil, err
 	}
-	if level, err = level.Resolve(x.Rows, x.Cols, cfg.Hidden); err != nil {
+	if err := cfg.fits(x); err != nil {
 		return nil, err
 	}
-	cfg.Batch = min(cfg.Batch, level.Samples)
-	k := len(level.Partition.Blocks)
-	t := &Trainer{
-		start: start, cfg: cfg, learners: make([]*learner, k), curve: make([]float32, cfg.Epochs),
-		key:      kernel.Key(cfg.Seed).At(trainDraws).At(len(start.Curve)), // each level draws anew
-		examples: make([]int, x.Rows), order: make([]int, level.Samples), epoch: -1,
-		batches: (level.Samples + cfg.Batch - 1) / cfg.Batch, errors: make([]tally, k), largest: make([]float32, k),
+	asked := level
+	if level, err = start.resolve(level, x.Rows); err != nil {
+		return nil, err
 	}
-	const work = 2e9 // multiply-adds in a step, counted as if every product were dense
-	rows := max(cfg.Batch, cfg.Chains) * cfg.Steps
-	t.length = min(t.batches, max(1, int(work/(float64(rows)*float64(level.weights(cfg.Hidden)+1000*k)))))
-	t.key.At(0).Perm(t.examples)
-	t.examples = t.examples[:level.Samples]
-	t.eachBlock = t.trainBlock
-	kernel.Parallel(k, func(i int) {
-		t.learners[i] = newLearner(cut(start, level.Partition.Blocks[i], i, k, x, binary, cfg.Batch), cfg)
-	})
-	return t, nil
+	engine := cd.NewTrainer(start.engine(), x, cd.Settings{
+		Epochs: cfg.Epochs, Batch: cfg.Batch, Steps: cfg.Steps, Chains: cfg.Chains,
+		Rate: cfg.Rate, Momentum: cfg.Momentum, Decay: cfg.Decay, Schedule: cfg.Schedule.factor,
+		Centred: cfg.Centred, SampleInputs: cfg.SampleInputs,
+		Blocks: level.Partition.Blocks, Samples: level.Samples, Weights: level.weights(cfg.Hidden),
+	}, kernel.Key(cfg.Seed).At(trainDraws).At(start.branch()))
+	return &Trainer{start, x, asked, level, cfg, engine}, nil
 }
 
-func (m *RBM) accept(x *matrix.Matrix) (binary bool, err error) {
-	if x != nil && x.Cols != m.W.Cols {
-		return false, fmt.Errorf("the examples have %d values, but the model has %d visible units: use data of the size it was made for", x.Cols, m.W.Cols)
+// branch is a number that any training changes. With it every level,
+// and every run that goes on from a model, draws anew under the same seed.
+func (m *RBM) branch() (n int) {
+	for _, c := range m.C {
+		n = 31*n + int(math.Float32bits(c))
 	}
-	return checkData(x, m.Units)
+	return n
 }
 
-func (t *Trainer) stepsPerEpoch() int { return (t.batches + t.length - 1) / t.length }
+func (m *RBM) engine() gibbs.Model {
+	return gibbs.Of(m.W, m.B, m.C, m.Units == Gaussian, m.Mean, m.Scale, m.Whitening)
+}
 
-// Steps returns the number of steps in the whole run.
-func (t *Trainer) Steps() int { return t.cfg.Epochs * t.stepsPerEpoch() }
+// Epochs returns the number of passes over the data.
+func (t *Trainer) Epochs() int { return t.cfg.Epochs }
 
-// Step does step s. It returns an error if training has diverged.
+// Steps returns the number of steps in the whole run. A step is a run of batches, short enough to stop after.
+func (t *Trainer) Steps() int { return t.engine.Steps() }
+
+// Step does step s. If training has diverged, it returns an error with a lower rate that it has tried.
 func (t *Trainer) Step(s int) error {
-	if epoch := s / t.stepsPerEpoch(); epoch != t.epoch {
-		t.epoch = epoch
-		t.key.At(1).At(epoch).Perm(t.order)
-		for i, j := range t.order {
-			t.order[i] = t.examples[j]
-		}
-	}
-	t.from = s % t.stepsPerEpoch() * t.length
-	t.to = min(t.from+t.length, t.batches)
-	kernel.Parallel(len(t.learners), t.eachBlock)
-
-	// No sound run comes near this: one weight of 100 decides a unit whatever the others say.
-	const limit = 100
-	if largest := slices.Max(t.largest); !(largest <= limit) {
-		return fmt.Errorf("training diverged in epoch %d: a weight reached %.3g at Rate %g; try Rate %.2g",
-			t.epoch+1, largest, t.cfg.Rate, min(t.cfg.Rate/10, 0.06))
-	}
-	if t.to == t.batches {
-		t.curve[t.epoch] = float32(percent(t.errors))
+	if err := t.engine.Step(s); err != nil {
+		return fmt.Errorf("%w; %s", err, t.advise(s))
 	}
 	return nil
 }
 
-func (t *Trainer) trainBlock(i int) {
-	l, key := t.learners[i], t.key.At(2).At(i)
-	l.resume()
-	for batch := t.from; batch < t.to; batch++ {
-		update := t.epoch*t.batches + batch
-		rate := t.cfg.Rate * t.cfg.Schedule.factor(float64(update)/float64(t.cfg.Epochs*t.batches))
-		l.learn(t.order[batch*t.cfg.Batch:min((batch+1)*t.cfg.Batch, len(t.order))], float32(rate), key.At(update))
-	}
-	l.pause()
-	t.largest[i] = kernel.MaxAbs(l.w.Data())
-	if t.to == t.batches {
-		rows := min(t.cfg.Batch, cmp.Or(t.cfg.Chains, t.cfg.Batch)) // what both phases have room for
-		t.errors[i] = l.reconstruct(t.examples[:min(500, len(t.examples))], rows, key)
-	}
-}
-
 // State returns the trainer's own memory, which with the number of the next step decides all that follows.
 // Copying saved values into it resumes a run.
-func (t *Trainer) State() [][]float32 {
-	state := [][]float32{t.curve}
-	for _, l := range t.learners {
-		state = append(state, l.state()...)
-	}
-	return state
+func (t *Trainer) State() [][]float32 { return t.engine.State() }
+
+// Loss returns the reconstruction error on set of the model as it now stands, with the level's own blocks.
+func (t *Trainer) Loss(set *dataset.Set) float64 {
+	mustHave(set.X, t.x.Cols, "visible")
+	return cd.Error(t.engine.Model(), set.X, t.level.Partition.Blocks, kernel.Key(t.cfg.Seed).At(errorDraws))
 }
 
-// Model returns a copy of the model as it now stands.
+// Model returns a copy of the model as it now stands. Its Curve ends at the last finished epoch.
 func (t *Trainer) Model() *RBM {
-	blocks := make([]*block, len(t.learners))
-	for i, l := range t.learners {
-		blocks[i] = l.block
-	}
-	m := paste(t.start, blocks)
-	m.Curve = slices.Concat(t.start.Curve, t.curve)
-	return m
+	m, trained := *t.start, t.engine.Model()
+	m.W, m.B, m.C = trained.W, trained.B, trained.C
+	m.Curve = slices.Concat(m.Curve, t.engine.Curve.Finished())
+
+	type size struct{ Blocks, Samples int }
+	m.Origin = m.Origin.Then(t.x, struct {
+		Config
+		Levels []size
+	}{t.cfg, []size{{len(t.level.Partition.Blocks), t.level.Samples}}}, t.cfg.Seed)
+	return &m
 }

@@ -75,7 +75,7 @@ func TestThreadsAndResumingChangeNoBit(t *testing.T) {
 
 			runtime.GOMAXPROCS(3)
 			stopped, resumed := ok(NewLevelTrainer(start, x, level, cfg)), ok(NewLevelTrainer(start, x, level, cfg))
-			stopped.length, resumed.length = 2, 2 // so that the stop falls inside an epoch
+			stopped.engine.Length, resumed.engine.Length = 2, 2 // so that the stop falls inside an epoch
 			for s := range 5 {
 				if err := stopped.Step(s); err != nil {
 					t.Fatal(err)

@@ -55,6 +55,16 @@ func Perturb(r Representation, x *matrix.Matrix, sigma float64, seed uint64) (*m
 	return r.Decode(h), nil
 }
 
+// ReconstructionErrors returns, for each row of x, 100 × the mean of (x − g(f(x)))². Nothing is drawn.
+// An example with a large error is unlike those that the model learnt from.
+func ReconstructionErrors(r Representation, x *matrix.Matrix) []float64 {
+	d, percent := r.Decode(r.Encode(x)).Minus(x), make([]float64, x.Rows)
+	for i, sum := range d.Times(d).RowSums() {
+		percent[i] = 100 * float64(sum) / float64(x.Cols)
+	}
+	return percent
+}
+
 // Spread returns the root mean square, over the units of r, of each unit's
 // standard deviation on x. Noise of one size is large for a layer whose units
 // barely vary; noise in multiples of Spread is comparable between layers.

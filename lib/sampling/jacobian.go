@@ -14,5 +14,5 @@ type Jacobian struct {
 
 // Start starts one chain at each row of x.
 func (s Jacobian) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
-	return s.Model.NewChain(x, cae.ChainConfig{Noise: s.Noise, Seed: seed})
+	return s.Model.Walk(x, s.Noise, seed)
 }

@@ -35,6 +35,12 @@ type Chain interface {
 	Next() *matrix.Matrix
 }
 
+// ChainFunc makes a Chain of a function.
+type ChainFunc func() *matrix.Matrix
+
+// Next calls f.
+func (f ChainFunc) Next() *matrix.Matrix { return f() }
+
 // A Sampler starts one chain at each row of x. Equal arguments give equal
 // chains. A Chain is used up as it runs; a Sampler is its recipe, which an
 // experiment can repeat and cache.

@@ -16,5 +16,16 @@ type Tempered struct {
 
 // Start starts one chain at each row of x.
 func (s Tempered) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
-	return s.Model.NewTemperedChain(x, s.Ladder, dbn.ChainConfig{Steps: s.Steps, Seed: seed})
+	return s.Model.Tempered(x, s.Ladder, s.Steps, seed)
+}
+
+// Stacked samples the lowest RBM of a network by stacked tempering: see [dbn.StackedChain].
+type Stacked struct {
+	Model *dbn.DBN
+	Steps int // rounds of Gibbs steps and swaps between two frames; 0 means 1
+}
+
+// Start starts one chain at each row of x.
+func (s Stacked) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
+	return s.Model.Stacked(x, s.Steps, seed)
 }

@@ -32,10 +32,14 @@ func CacheDir() (string, error) {
 }
 
 // A Cache is a folder of results, one file a key. Any number of processes may share it.
+// It keeps to [CacheLimit] by dropping what has gone unused for longest.
 // A nil *Cache holds nothing, and so does any cache under the zero Key.
 //
 // An entry is three lines (the format's version, a title, a SHA-256 of key and content) and then the content.
-type Cache struct{ dir string }
+type Cache struct {
+	dir    string
+	budget *budget
+}
 
 const cacheVersion = "boltzlab cache 1"
 
@@ -47,15 +51,18 @@ func OpenCache(dir string) (*Cache, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("cannot use %s as the cache (%w): set BOLTZLAB_CACHE to a folder you can write to", dir, err)
 	}
-	return &Cache{dir}, nil
+	limit, err := CacheLimit()
+	c := &Cache{dir, &budget{limit: limit}}
+	c.budget.root = c
+	return c, err
 }
 
 func (c *Cache) holds(key Key) bool { return c != nil && key.Valid() }
 
-func (c *Cache) path(key Key, suffix string) string { return filepath.Join(c.dir, key.sum+suffix) }
+func (c *Cache) path(key Key, suffix string) string { return filepath.Join(c.dir, key.name()+suffix) }
 
 func checksum(key Key, content []byte) string {
-	return fmt.Sprintf("%s %x", key.sum, sha256.Sum256(content))
+	return fmt.Sprintf("%s %x", key.name(), sha256.Sum256(content))
 }
 
 // Get returns the content under key, or fs.ErrNotExist, or ErrDamaged.
@@ -71,17 +78,19 @@ func (c *Cache) Get(key Key) ([]byte, error) {
 	if len(parts) < 4 || string(parts[0]) != cacheVersion || string(parts[2]) != checksum(key, parts[3]) {
 		return nil, ErrDamaged
 	}
+	_ = os.Chtimes(c.path(key, ".entry"), time.Time{}, time.Now()) // marks it as used, where that is allowed
 	return parts[3], nil
 }
 
-// Put stores content under key. The title is for List.
+// Put stores content under key, or says why it could not. The title is for List.
 func (c *Cache) Put(key Key, title string, content []byte) error {
 	if !c.holds(key) {
-		return nil
+		return errors.New("nothing was kept: the cache is nil, or the key is the zero Key")
 	}
 	if err := os.MkdirAll(c.dir, 0o755); err != nil {
 		return err
 	}
+	defer c.budget.spend(len(content))
 	return WriteFile(c.path(key, ".entry"), func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "%s\n%s\n%s\n", cacheVersion, strings.ReplaceAll(title, "\n", " "), checksum(key, content))
 		if err == nil {
@@ -104,7 +113,7 @@ func (c *Cache) Inner(key Key) *Cache {
 	if !c.holds(key) {
 		return nil
 	}
-	return &Cache{c.path(key, ".parts")}
+	return &Cache{c.path(key, ".parts"), c.budget}
 }
 
 // Lock waits until no one else computes key, and calls waiting if that is not at once.
@@ -131,7 +140,7 @@ func (c *Cache) Lock(ctx context.Context, key Key, waiting func()) (unlock func(
 type Entry struct {
 	Title    string
 	Bytes    int64
-	Modified time.Time
+	Modified time.Time // when it was last written or read
 }
 
 // ours matches the names that the cache makes. BOLTZLAB_CACHE may name a folder that holds other things too.
@@ -148,17 +157,13 @@ func (c *Cache) files() ([]fs.DirEntry, error) {
 	return slices.DeleteFunc(all, func(f fs.DirEntry) bool { return !ours.MatchString(f.Name()) }), err
 }
 
-// List returns the entries, oldest first.
+// List returns the entries, the longest unused first.
 func (c *Cache) List() ([]Entry, error) {
-	files, err := c.files()
+	files, err := c.allFiles()
 	var entries []Entry
 	for _, f := range files {
-		path := filepath.Join(c.dir, f.Name())
-		if f.IsDir() {
-			parts, partsErr := (&Cache{path}).List()
-			entries, err = append(entries, parts...), errors.Join(err, partsErr)
-		} else if info, gone := f.Info(); gone == nil && filepath.Ext(path) == ".entry" {
-			entries = append(entries, Entry{readTitle(path), info.Size(), info.ModTime()})
+		if filepath.Ext(f.path) == ".entry" {
+			entries = append(entries, Entry{readTitle(f.path), f.Size(), f.ModTime()})
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return a.Modified.Compare(b.Modified) })

@@ -42,8 +42,15 @@ func TestCodeFromOutsideHasNoKey(t *testing.T) {
 	}
 }
 
+func TestPutSaysWhenItKeepsNothing(t *testing.T) {
+	var none *Cache
+	if none.Put(NewKey(1), "", nil) == nil || (&Cache{dir: t.TempDir()}).Put(NewKey(func() {}), "", nil) == nil {
+		t.Error("Put kept nothing, and returned nil")
+	}
+}
+
 func TestEveryDamagedEntryIsNoticed(t *testing.T) {
-	c, key := &Cache{t.TempDir()}, NewKey(1)
+	c, key := &Cache{dir: t.TempDir()}, NewKey(1)
 	if _, err := c.Get(key); !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
 	}
@@ -66,7 +73,7 @@ func TestEveryDamagedEntryIsNoticed(t *testing.T) {
 }
 
 func TestClearLeavesOtherFiles(t *testing.T) {
-	c := &Cache{t.TempDir()}
+	c := &Cache{dir: t.TempDir()}
 	err := errors.Join(c.Put(NewKey(1), "one", nil), c.Inner(NewKey(2)).Put(NewKey(3), "part", nil),
 		os.WriteFile(filepath.Join(c.dir, "thesis.entry"), nil, 0o644))
 	if entries, _ := c.List(); err != nil || len(entries) != 2 || !strings.Contains("one part one", entries[0].Title+" "+entries[1].Title) {

@@ -1,25 +1,39 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
 // Model is the content of a model file. docs/models.md describes the format.
 type Model struct {
-	Kind   string // rbm, dbn or cae
+	Kind   string // rbm, dbn, dbm or cae
 	Layers []Layer
 	// With Gaussian visible units the lowest layer sees (x − Mean)/Scale. Otherwise both are nil.
 	Mean, Scale []float32
+	// Whitening stands in their place in a whitened model, whose lowest layer has a Gaussian unit for each axis.
+	Whitening *whiten.Whitening
 	Origin
+}
+
+// Inputs returns the number of values in an example.
+func (m *Model) Inputs() int {
+	if m.Whitening != nil {
+		return len(m.Whitening.Mean)
+	}
+	return m.Layers[0].Weight.Cols
 }
 
 // Layer is one pair of visible and hidden units.
@@ -37,6 +51,7 @@ type Origin struct {
 	Shape     dataset.Shape
 	Binarized bool    // whether the data was binarised before training,
 	Threshold float64 // and at which grey level
+	Drawn     bool    // whether each value was drawn as 0 or 1 instead, with its own probability
 	// The values in the data's file that were read as 0 and 1, for each feature; nil if not known.
 	Low, High []float32
 }
@@ -47,7 +62,39 @@ func NewOrigin(set *dataset.Set, settings any, seed uint64) Origin {
 	if err != nil {
 		panic(fmt.Sprintf("the settings %+v cannot be stored: %v", settings, err))
 	}
-	return Origin{Settings: string(text), Seed: seed, DataHash: fmt.Sprintf("%x", sha256.Sum256(kernel.Bytes(set.X.Data))), Shape: set.Shape}
+	return Origin{Settings: string(text), Seed: seed, DataHash: dataHash(set.X.Data), Shape: set.Shape}
+}
+
+// dataHashes saves each level of a run from taking SHA-256 of the same data again.
+var dataHashes sync.Map
+
+func dataHash(x []float32) string {
+	quick := fingerprint.Floats(x)
+	sum, known := dataHashes.Load(quick)
+	if !known {
+		sum = fmt.Sprintf("%x", sha256.Sum256(kernel.Bytes(x)))
+		dataHashes.Store(quick, sum)
+	}
+	return sum.(string)
+}
+
+// Then describes a model that was made as o says and then trained further on x, with settings that JSON
+// writes as an object. The earlier training goes into them under From. What o says of the data's file is
+// kept only if the data are the same.
+func (o Origin) Then(x *matrix.Matrix, settings any, seed uint64) Origin {
+	next := NewOrigin(&dataset.Set{X: x, Shape: o.Shape}, settings, seed)
+	if next.DataHash == o.DataHash {
+		next.Binarized, next.Threshold, next.Drawn, next.Low, next.High = o.Binarized, o.Threshold, o.Drawn, o.Low, o.High
+	}
+	var fields map[string]json.RawMessage
+	if o.DataHash == "" || !json.Valid([]byte(o.Settings)) || json.Unmarshal([]byte(next.Settings), &fields) != nil || fields == nil {
+		return next
+	}
+	fields["From"] = fmt.Appendf(nil, `{"Settings":%s,"DataHash":%q}`, o.Settings, o.DataHash)
+	if text, err := json.Marshal(fields); err == nil {
+		next.Settings = string(text)
+	}
+	return next
 }
 
 // check makes sure that the parts fit together, before a file is written and after one is read.
@@ -70,7 +117,20 @@ func (m *Model) check() error {
 			return fmt.Errorf("layer %d holds NaN or infinity", i)
 		}
 	}
-	return m.checkInput(m.Layers[0].Weight.Cols)
+	return cmp.Or(m.checkWhitening(m.Layers[0].Weight.Cols), m.checkInput(m.Inputs()))
+}
+
+func (m *Model) checkWhitening(visible int) error {
+	switch w := m.Whitening; {
+	case w == nil:
+	case m.Mean != nil || m.Scale != nil:
+		return errors.New("the model has both a whitening and an input scaling")
+	case w.Axes == nil || w.Axes.Rows != visible || len(w.Scale) != visible || w.Axes.Cols != len(w.Mean) || len(w.Axes.Data) != visible*len(w.Mean):
+		return fmt.Errorf("the whitening needs an axis and a scale for each of %d visible units, with each axis as long as its mean", visible)
+	case !finite(w.Mean) || !finite(w.Axes.Data) || !finite(w.Scale) || slices.Min(w.Scale) <= 0:
+		return errors.New("the whitening holds NaN, infinity, or a scale that is not positive")
+	}
+	return nil
 }
 
 func (m *Model) checkInput(n int) error {
@@ -79,6 +139,14 @@ func (m *Model) checkInput(n int) error {
 	}
 	if (m.Low != nil || m.High != nil) && (len(m.Low) != n || len(m.High) != n) {
 		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(m.Low), len(m.High))
+	}
+	for j, low := range m.Low {
+		if !finite([]float32{low, m.High[j]}) || low > m.High[j] {
+			return fmt.Errorf("data_low and data_high give feature %d the range %g to %g", j+1, low, m.High[j])
+		}
+	}
+	if m.Binarized && !(m.Threshold >= 0 && m.Threshold < 255) {
+		return fmt.Errorf("binarize is %g, which is no grey level from 0 to below 255", m.Threshold)
 	}
 	if m.Mean == nil && m.Scale == nil {
 		return nil

@@ -2,21 +2,25 @@ package store
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
+	"slices"
 
 	"github.com/nlpodyssey/safetensors"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
-const modelVersion = 1
+// Version 2 adds whitening. A model without it is written as version 1, which every release reads.
+const modelVersion = 2
 
 // SaveModel writes m to a safetensors file, atomically.
 func SaveModel(path string, m *Model) error {
@@ -28,7 +32,7 @@ func SaveModel(path string, m *Model) error {
 
 func (m *Model) write(w io.Writer) (err error) {
 	metadata := map[string]string{
-		"format": "boltzlab", "format_version": strconv.Itoa(modelVersion),
+		"format": "boltzlab", "format_version": "1",
 		"kind": m.Kind, "settings": cmp.Or(m.Settings, "{}"), "data_hash": m.DataHash,
 	}
 	putJSON := func(name string, value any) {
@@ -36,16 +40,22 @@ func (m *Model) write(w io.Writer) (err error) {
 		metadata[name], err = string(text), errors.Join(err, jsonErr)
 	}
 	tensors := map[string]safetensors.TensorView{}
-	putTensor := func(layer int, name string, values []float32, shape ...uint64) {
+	putTensor := func(name string, values []float32, shape ...uint64) {
 		data, _ := binary.Append(nil, binary.LittleEndian, values) // cannot fail on floats
 		view, viewErr := safetensors.NewTensorView(safetensors.F32, shape, data)
-		tensors[layerName(layer, name)], err = view, errors.Join(err, viewErr)
+		tensors[name], err = view, errors.Join(err, viewErr)
 	}
 	putJSON("seed", m.Seed)
 	putJSON("shape", [2]int{m.Shape.Height, m.Shape.Width})
 	if m.Mean != nil {
 		putJSON("input_mean", m.Mean)
 		putJSON("input_scale", m.Scale)
+	}
+	if w := m.Whitening; w != nil {
+		metadata["format_version"] = "2"
+		putTensor("whitening.mean", w.Mean, uint64(w.Axes.Cols))
+		putTensor("whitening.axes", w.Axes.Data, uint64(w.Axes.Rows), uint64(w.Axes.Cols))
+		putTensor("whitening.scale", w.Scale, uint64(w.Axes.Rows))
 	}
 	if m.Low != nil {
 		putJSON("data_low", m.Low)
@@ -54,11 +64,14 @@ func (m *Model) write(w io.Writer) (err error) {
 	if m.Binarized {
 		putJSON("binarize", m.Threshold)
 	}
+	if m.Drawn {
+		putJSON("binarize_random", true)
+	}
 	for i, l := range m.Layers {
 		hidden, visible := uint64(l.Weight.Rows), uint64(l.Weight.Cols)
-		putTensor(i, "weight", l.Weight.Data, hidden, visible)
-		putTensor(i, "visible_bias", l.VisibleBias, visible)
-		putTensor(i, "hidden_bias", l.HiddenBias, hidden)
+		putTensor(layerName(i, "weight"), l.Weight.Data, hidden, visible)
+		putTensor(layerName(i, "visible_bias"), l.VisibleBias, visible)
+		putTensor(layerName(i, "hidden_bias"), l.HiddenBias, hidden)
 		if l.Curve != nil {
 			putJSON(layerName(i, "curve"), l.Curve)
 		}
@@ -66,7 +79,20 @@ func (m *Model) write(w io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
+	metadata["checksum"] = m.checksum()
 	return safetensors.SerializeToWriter(tensors, metadata, w)
+}
+
+// checksum is the SHA-256 of the tensors' bytes: each layer's weight, visible bias and hidden bias, then any whitening.
+func (m *Model) checksum() string {
+	sum := sha256.New()
+	for _, l := range m.Layers {
+		sum.Write(kernel.Bytes(slices.Concat(l.Weight.Data, l.VisibleBias, l.HiddenBias)))
+	}
+	if w := m.Whitening; w != nil {
+		sum.Write(kernel.Bytes(slices.Concat(w.Mean, w.Axes.Data, w.Scale)))
+	}
+	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
 }
 
 func layerName(layer int, name string) string { return fmt.Sprintf("layers.%d.%s", layer, name) }
@@ -84,6 +110,19 @@ func LoadModel(path string) (*Model, error) {
 	return m, nil
 }
 
+// LoadAs reads a model file and converts it, as with rbm.FromStored.
+func LoadAs[M any](path string, convert func(*Model) (*M, error)) (*M, error) {
+	stored, err := LoadModel(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := convert(stored)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
 // ReadModel is LoadModel for a file in memory.
 func ReadModel(file []byte) (*Model, error) {
 	r, err := openTensors(file)
@@ -93,7 +132,8 @@ func ReadModel(file []byte) (*Model, error) {
 	if r.metadata["format"] != "boltzlab" {
 		return nil, errors.New("it is a safetensors file, but not a boltzlab model: its metadata lacks format = boltzlab")
 	}
-	if version := r.metadata["format_version"]; version != strconv.Itoa(modelVersion) {
+	version := r.metadata["format_version"]
+	if version != "1" && version != "2" {
 		return nil, fmt.Errorf("its format version is %q, and this release reads up to %d: update boltzlab", version, modelVersion)
 	}
 	m := &Model{Kind: r.metadata["kind"], Origin: Origin{Settings: r.metadata["settings"], DataHash: r.metadata["data_hash"]}}
@@ -106,7 +146,13 @@ func ReadModel(file []byte) (*Model, error) {
 	r.json("data_low", &m.Low)
 	r.json("data_high", &m.High)
 	m.Binarized = r.json("binarize", &m.Threshold)
-	for i := 0; 3*i < r.tensors.Len() && r.err == nil; i++ {
+	r.json("binarize_random", &m.Drawn)
+	ofLayers := r.tensors.Len()
+	if _, whitened := r.tensors.Tensor("whitening.axes"); whitened && version != "1" {
+		ofLayers -= 3
+		m.Whitening = &whiten.Whitening{Mean: r.tensor("whitening.mean", 1).Data, Axes: r.tensor("whitening.axes", 2), Scale: r.tensor("whitening.scale", 1).Data}
+	}
+	for i := 0; 3*i < ofLayers && r.err == nil; i++ {
 		l := Layer{
 			Weight:      r.tensor(layerName(i, "weight"), 2),
 			VisibleBias: r.tensor(layerName(i, "visible_bias"), 1).Data,
@@ -120,6 +166,9 @@ func ReadModel(file []byte) (*Model, error) {
 	}
 	if r.err != nil {
 		return nil, r.err
+	}
+	if want, ok := r.metadata["checksum"]; ok && want != m.checksum() {
+		return nil, errors.New("the model file is damaged: its weights do not match its checksum; copy it again or, if you changed them on purpose, remove checksum from its metadata")
 	}
 	return m, nil
 }

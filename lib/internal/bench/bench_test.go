@@ -48,7 +48,7 @@ func timed(b *testing.B, work func()) {
 
 func train(b *testing.B, learner experiment.Learner) {
 	lab := newLab(b)
-	timed(b, func() { must(0, lab.Run("", learner)) })
+	timed(b, func() { must(lab.Train("", learner)) })
 }
 
 func rbmEpoch(b *testing.B, batch, copies int) {
@@ -123,7 +123,7 @@ func BenchmarkMLP(b *testing.B) {
 
 func BenchmarkChains(b *testing.B) {
 	const steps = 10000
-	chain := must(must(dbn.Load(pretrainedDBN)).NewChain(must(dataset.MNIST()).Train.X.Slice(0, 10), dbn.ChainConfig{}))
+	chain := must(must(dbn.Load(pretrainedDBN)).Gibbs(must(dataset.MNIST()).Train.X.Slice(0, 10), 1, 0))
 	sum := matrix.New(10, 784)
 	timed(b, func() {
 		for range steps {
@@ -148,7 +148,7 @@ func BenchmarkSVM(b *testing.B) {
 	var trainer *classify.SVMTrainer
 	timed(b, func() { // the peer's fit includes its set-up too
 		trainer = must(classify.NewSVMTrainer(x, s.Train.Labels, classify.SVMConfig{C: 0.03}))
-		must(0, newLab(b).Run("", trainer))
+		must(newLab(b).Train("", trainer))
 	})
 	predicted := trainer.SVM().Predict(classify.Features(s.Test.X, model.Head(1), model))
 	b.ReportMetric(classify.ErrorRate(predicted, s.Test.Labels), "quality")

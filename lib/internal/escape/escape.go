@@ -3,6 +3,7 @@
 package escape
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,8 +27,18 @@ var markdown = strings.NewReplacer(
 	"$", "<span>&#36;</span>", `\`, "<span>&#92;</span>", "://", "<span>:</span>//",
 )
 
-// Markdown makes text safe inside a line or a table cell of Markdown.
-func Markdown(s string) string { return markdown.Replace(Line(s)) }
+// Markdown makes text safe anywhere in a line or a table cell of Markdown.
+func Markdown(s string) string { return Start(markdown.Replace(Line(s))) }
+
+var blockMark = regexp.MustCompile(`^(\d+[.)]|[-+])( |$)|^[-= ]+$`)
+
+// Start keeps a line from beginning a list or being a rule.
+func Start(line string) string {
+	if at := strings.IndexAny(line, ".)-+="); at >= 0 && blockMark.MatchString(line) {
+		return line[:at] + `\` + line[at:]
+	}
+	return line
+}
 
 var latex = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,

@@ -24,6 +24,30 @@ func NewBatch(rows, units int) *Batch {
 
 func (b *Batch) word(w int) []uint64 { return b.bits[w*b.capacity:][:b.Rows] }
 
+// used returns the units of word w that are not zero in every row, or for values all of them.
+func (b *Batch) used(w int) (units uint64) {
+	if !b.binary {
+		return math.MaxUint64
+	}
+	for _, word := range b.word(w) {
+		units |= word
+	}
+	return units
+}
+
+// Padded returns row r with the room after it, up to a whole chunk. The routines are quicker on that.
+func (b *Batch) Padded(r int) []float32 { return b.Data[r*b.Stride:][:b.Stride] }
+
+// AddRows adds a times every row to sum, which has that room too.
+func (b *Batch) AddRows(sum []float32, a float32) {
+	blockwise(opAxpby, b.Rows, b.Stride, sum[:b.Stride], 0, b.Data, b.Stride, a, 1)
+}
+
+// AddWeighted is AddRows with a further weight for each row.
+func (b *Batch) AddWeighted(sum []float32, a float32, weights []float32) {
+	tiles(opTile, sum[:b.Stride], 0, a, &Mat{Rows: 1, Cols: b.Rows, Data: weights}, b.Data, b.Stride, b.Stride, 1, nextLines{})
+}
+
 // UseValues makes the values in Mat the batch's state.
 func (b *Batch) UseValues() { b.binary = false }
 
@@ -103,22 +127,41 @@ type BitRows struct {
 	bits  []uint64
 }
 
-// PackBits packs the given columns of x, which holds only zeros and ones.
-func PackBits(x Mat, columns []int) *BitRows {
-	p := &BitRows{words: ceilDiv(len(columns), 64)}
+// PackBits packs x, or returns nil if it holds anything but zeros and ones.
+func PackBits(x Mat) *BitRows {
+	const block = 64
+	p := &BitRows{words: ceilDiv(x.Cols, 64)}
 	p.bits = make([]uint64, x.Rows*p.words)
-	for r := range x.Rows {
-		row := x.Row(r)
+	b := NewBatch(block, x.Cols)
+	for from := 0; from < x.Rows; from += block {
+		if b.Set(x.Block(from, 0, min(block, x.Rows-from), x.Cols)); !b.binary {
+			return nil
+		}
 		for w := range p.words {
-			var word uint64
-			group := columns[64*w : min(64*w+64, len(columns))]
-			for i := len(group) - 1; i >= 0; i-- {
-				word = word<<1 | uint64(math.Float32bits(row[group[i]])>>29&1)
+			for r, word := range b.word(w) {
+				p.bits[(from+r)*p.words+w] = word
 			}
-			p.bits[r*p.words+w] = word
 		}
 	}
 	return p
+}
+
+// Columns returns the given columns of p. Neighbouring ones move together.
+func (p *BitRows) Columns(columns []int) *BitRows {
+	out, rows := &BitRows{words: ceilDiv(len(columns), 64)}, len(p.bits)/p.words
+	out.bits = make([]uint64, rows*out.words)
+	for to := 0; to < len(columns); {
+		from, n := columns[to], 1
+		for to+n < len(columns) && columns[to+n] == from+n && (to+n)%64 != 0 && (from+n)%64 != 0 {
+			n++
+		}
+		mask := uint64(math.MaxUint64) >> (64 - n)
+		for r := range rows {
+			out.bits[r*out.words+to/64] |= p.bits[r*p.words+from/64] >> (from & 63) & mask << (to & 63)
+		}
+		to += n
+	}
+	return out
 }
 
 // Take makes the batch binary, with the given rows of p as its state.
@@ -189,13 +232,14 @@ func swapBits(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
 }
 
 // addRows adds to row r of dst those rows of src whose bits are set in words[r], over cols columns in whole chunks.
-func addRows(dst []float32, dstStride int, src []float32, srcStride int, words []uint64, cols int) {
+func addRows(dst []float32, dstStride int, src []float32, srcStride int, words []uint64, cols int, next nextRows) {
 	_ = dst[(len(words)-1)*dstStride+cols-1]
 	a := args{ld: [4]int{4 * dstStride, 4 * srcStride}, rows: len(words)}
 	a.p[2] = unsafe.Pointer(&words[0])
-	shift := bits.TrailingZeros(uint(active.lanes))
-	for j := 0; j < cols; j += 8 << shift {
+	width := chunk * min(8, active.lanes)
+	for j := 0; j < cols; j += width {
+		next.ask(&a, j)
 		a.p[0], a.p[1] = at(dst[j:]), at(src[j:])
-		run(opAddRows+op(min(8, (cols-j)>>shift)-1), &a)
+		run(opAddRows+op(min(width, cols-j)/chunk-1), &a)
 	}
 }

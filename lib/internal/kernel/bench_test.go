@@ -11,7 +11,7 @@ func BenchmarkTile(b *testing.B) {
 	width := active.lanes * active.tileVectors
 	a, right, c := padded(tileRows, depth), padded(depth, width), padded(tileRows, width)
 	for b.Loop() {
-		tiles(c.Data, width, 1, &a, right.Data, width, width, 1)
+		tiles(opTile, c.Data, width, 1, &a, right.Data, width, width, 1, nextLines{})
 	}
 	perSecond(b, 2*tileRows*depth*width, "GFLOP/s")
 }
@@ -23,7 +23,7 @@ func BenchmarkAddRows(b *testing.B) {
 		words[r] = 0x1111111111111111 << (r % 4)
 	}
 	for b.Loop() {
-		addRows(y.Data, panelCols, w.Data, panelCols, words, panelCols)
+		addRows(y.Data, panelCols, w.Data, panelCols, words, panelCols, nextRows{})
 	}
 	perSecond(b, 4*rows*16*panelCols, "GB/s")
 }

@@ -16,17 +16,27 @@ const (
 type gemmTask struct {
 	c, a, b     Mat
 	alpha, beta float32
+	pairs       bool
+	aPairs      []float32 // all of A, paired once for all threads
 }
 
-type gemmScratch struct{ b, c []float32 }
+type gemmScratch struct{ b, c, bPairs []float32 }
 
 var (
-	gemmTasks     = newStock[gemmTask]()
-	gemmScratches = newStock[gemmScratch]()
+	gemmTasks     = NewStock[gemmTask]()
+	gemmScratches = NewStock[gemmScratch]()
 )
 
 // Gemm sets C = alpha·A·B + beta·C. A and B may be transposed views. With beta 0, C is not read.
-func Gemm(c Mat, alpha float32, a, b Mat, beta float32) {
+func Gemm(c Mat, alpha float32, a, b Mat, beta float32) { gemm(c, alpha, a, b, beta, false) }
+
+// RoundedGemm is Gemm for the large products of training, whose gradients are noisy anyway. Where the kernel set
+// has bfloat16, it rounds A and B to three digits, which doubles the speed. The sums keep all their digits.
+func RoundedGemm(c Mat, alpha float32, a, b Mat, beta float32) {
+	gemm(c, alpha, a, b, beta, active.pairs && a.Cols%2 == 0 && min(a.Cols, c.Cols) >= 4*chunk && c.Rows >= 2*chunk)
+}
+
+func gemm(c Mat, alpha float32, a, b Mat, beta float32, pairs bool) {
 	if a.Cols != b.Rows || c.Rows != a.Rows || c.Cols != b.Cols || c.transposed {
 		panic(fmt.Sprintf("cannot multiply %d×%d by %d×%d into %d×%d", a.Rows, a.Cols, b.Rows, b.Cols, c.Rows, c.Cols))
 	}
@@ -36,18 +46,43 @@ func Gemm(c Mat, alpha float32, a, b Mat, beta float32) {
 		}
 		return
 	}
-	g := gemmTasks.get()
-	*g = gemmTask{c, a, b, alpha, beta}
+	g := gemmTasks.Get()
+	*g = gemmTask{c, a, b, alpha, beta, pairs, g.aPairs}
+	if depth := g.depth(); pairs {
+		grow(&g.aPairs, roundUp(a.Rows, chunk)*roundUp(a.Cols, depth)/2)
+		for k := 0; k < a.Cols; k += depth {
+			memory, slice := g.sliceOfA(k)
+			pair(memory, slice)
+		}
+	}
 	spread(g, ceilDiv(c.Rows, gemmRows)*ceilDiv(c.Cols, gemmCols))
-	*g = gemmTask{}
-	gemmTasks.put(g)
+	*g = gemmTask{aPairs: g.aPairs}
+	gemmTasks.Put(g)
+}
+
+// depth cuts the sums into even slices, and not a thin last one.
+func (g *gemmTask) depth() int {
+	per := 1
+	if g.pairs {
+		per = 2
+	}
+	return roundUp(ceilDiv(g.a.Cols, ceilDiv(g.a.Cols, per*gemmDepth)), per*chunk)
+}
+
+// sliceOfA returns the slice that starts at column k, and the memory for its pairs.
+func (g *gemmTask) sliceOfA(k int) (memory []float32, slice Mat) {
+	if g.pairs {
+		memory = g.aPairs[roundUp(g.a.Rows, chunk)*k/2:]
+	}
+	return memory, g.a.Block(0, k, g.a.Rows, min(g.depth(), g.a.Cols-k))
 }
 
 func (g *gemmTask) do(i int) {
-	s := gemmScratches.get()
-	defer gemmScratches.put(s)
+	s := gemmScratches.Get()
+	defer gemmScratches.Put(s)
 	if s.b == nil {
 		s.b, s.c = aligned(gemmDepth*gemmCols), aligned(gemmRows*gemmCols)
+		s.bPairs = aligned(gemmDepth * gemmCols)
 	}
 	across := ceilDiv(g.c.Cols, gemmCols)
 	r, j := i/across*gemmRows, i%across*gemmCols
@@ -58,14 +93,28 @@ func (g *gemmTask) do(i int) {
 		c = Mat{Rows: rows, Cols: cols, Stride: gemmCols, Data: s.c}
 		Copy(c, target)
 	}
-	depth := roundUp(ceilDiv(g.a.Cols, ceilDiv(g.a.Cols, gemmDepth)), chunk) // even slices, not a thin last one
-	width, beta := active.lanes*active.tileVectors, g.beta
-	for k := 0; k < g.a.Cols; k += depth {
-		a := g.a.Block(r, k, rows, min(depth, g.a.Cols-k))
+	tile, width, beta := opTile, active.lanes*active.tileVectors, g.beta
+	for k, depth := 0, g.depth(); k < g.a.Cols; k += depth {
+		memory, a := g.sliceOfA(k)
+		whole := g.b.Block(k, j, a.Cols, cols)
+		if g.pairs {
+			tile, a, whole = opPairTile, paired(memory, a), pair(s.bPairs, whole.T()).T()
+		}
+		a = a.Block(r, 0, rows, a.Cols)
 		for col := 0; col < cols; col += width {
 			b := Mat{Rows: a.Cols, Cols: min(width, cols-col), Stride: width, Data: s.b}
-			Copy(b, g.b.Block(k, j+col, b.Rows, b.Cols))
-			tiles(c.Data[col:], c.Stride, g.alpha, &a, b.Data, width, roundUp(b.Cols, chunk), beta)
+			if g.pairs && !whole.transposed { // pairing has packed it
+				b.Data, b.Stride = whole.Data, whole.Stride
+			} else {
+				Copy(b, whole.Block(0, col, b.Rows, b.Cols))
+			}
+			next := stripOf(&g.b, k, j+col+width, width)
+			if last := col+width >= cols; last && k+depth < g.a.Cols {
+				next = stripOf(&g.b, k+depth, j, width)
+			} else if last {
+				next = stripOf(&g.b, 0, j+cols, width)
+			}
+			tiles(tile, c.Data[col:], c.Stride, g.alpha, &a, b.Data, b.Stride, roundUp(b.Cols, chunk), beta, next)
 		}
 		beta = 1
 	}
@@ -74,8 +123,39 @@ func (g *gemmTask) do(i int) {
 	}
 }
 
+// pair returns m with half as many columns, in the given memory: column k holds columns k and k + half, in bfloat16.
+func pair(memory []float32, m Mat) Mat {
+	half := m.Cols / 2
+	x, y := m.Block(0, 0, m.Rows, half), m.Block(0, half, m.Rows, half)
+	if m.transposed {
+		x, y = x.T(), y.T()
+	}
+	out := paired(memory, m)
+	_, _ = memory[x.Rows*out.Stride-1], y.Data[(y.Rows-1)*y.Stride+y.Cols-1]
+	over := func(from, n int) {
+		run(opPair, &args{p: [4]unsafe.Pointer{at(memory[from:]), at(x.Data[from:]), at(y.Data[from:])}, ld: [4]int{4 * out.Stride, 4 * x.Stride, 4 * y.Stride}, rows: x.Rows, n: n})
+	}
+	if x.Cols < chunk {
+		for r := range x.Rows {
+			pairTwin(memory[r*out.Stride:][:x.Cols], x.Row(r), y.Row(r))
+		}
+	} else if over(0, x.Cols/chunk*chunk); x.Cols%chunk != 0 {
+		over(x.Cols-chunk, chunk) // the ragged end, with some values done twice
+	}
+	return out
+}
+
+// paired is the view that pair returns.
+func paired(memory []float32, m Mat) Mat {
+	out := Mat{Rows: m.Rows, Cols: m.Cols / 2, Stride: roundUp(m.Cols/2, chunk), Data: memory, transposed: m.transposed}
+	if m.transposed {
+		out.Stride = roundUp(m.Rows, chunk)
+	}
+	return out
+}
+
 // tiles sets C = alpha·A·B + beta·C for a C and B of cols columns, in whole chunks.
-func tiles(c []float32, cStride int, alpha float32, a *Mat, b []float32, bStride, cols int, beta float32) {
+func tiles(tile op, c []float32, cStride int, alpha float32, a *Mat, b []float32, bStride, cols int, beta float32, next nextLines) {
 	down, across := a.steps()
 	_, _, _ = c[(a.Rows-1)*cStride+cols-1], a.Data[(a.Rows-1)*down+(a.Cols-1)*across], b[(a.Cols-1)*bStride+cols-1]
 	call := args{ld: [4]int{4 * cStride, 4 * down, 4 * bStride, 4 * across}, n: a.Cols, f: [2]float32{alpha, beta}}
@@ -87,7 +167,8 @@ func tiles(c []float32, cStride int, alpha float32, a *Mat, b []float32, bStride
 		vectors := min(width, cols-j) / active.lanes
 		for r := 0; r < a.Rows; r += tileRows {
 			call.p = [4]unsafe.Pointer{at(c[r*cStride+j:]), at(a.Data[r*down:]), at(b[j:])}
-			run(opTile+op(tileRows*(vectors-1)+min(tileRows, a.Rows-r)-1), &call)
+			next.ask(&call)
+			run(tile+op(tileRows*(vectors-1)+min(tileRows, a.Rows-r)-1), &call)
 		}
 	}
 }

@@ -11,6 +11,7 @@ package kernel
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"unsafe"
 )
 
@@ -24,6 +25,8 @@ type args struct {
 	rows, n int    // both at least 1
 	mask    uint64
 	f       [2]float32
+	fetch   unsafe.Pointer // where a tile starts to ask the cache: see fetch.go
+	step    int            // the bytes by which that moves on
 }
 
 type op int
@@ -35,26 +38,31 @@ const (
 	opSigmoid
 	opSigmoidGrad
 	opExp
+	opExpOfMinusAbs
+	opSoftplus
 	opSumExp
 	opDot
 	opAdam
 	opUniform
 	opBernoulli
 	opTranspose
-	opSample                  // + chunks − 1, up to 4 chunks
-	opAddRows = opSample + 4  // + vectors − 1, up to 8 vectors
-	opTile    = opAddRows + 8 // + 6·(vectors − 1) + rows − 1
+	opPair
+	opSample                   // + chunks − 1, up to 4 chunks
+	opAddRows  = opSample + 4  // + chunks − 1, up to 8 chunks or 16 vectors
+	opTile     = opAddRows + 8 // + 6·(vectors − 1) + rows − 1
+	opPairTile = opTile + 24   // the same, on pairs of bfloat16
 )
 
 // A set is one implementation of all the routines.
 type set struct {
 	name        string
-	lanes       int // floats in a vector
-	tileVectors int // vectors across a GEMM tile
+	lanes       int  // floats in a vector
+	tileVectors int  // vectors across a GEMM tile
+	pairs       bool // whether RoundedGemm multiplies in bfloat16
 }
 
 var (
-	plainGo = set{"go", 16, 4}
+	plainGo = set{"go", 16, 4, false}
 	active  = choose(os.Getenv("BOLTZLAB_KERNELS"))
 )
 
@@ -71,7 +79,7 @@ func choose(name string) set {
 	return sets[0]
 }
 
-// Name returns the kernel set in use: avx512, avx2, neon or go.
+// Name returns the kernel set in use: avx512bf16, avx512, avx2, neon or go.
 func Name() string { return active.name }
 
 func at(x []float32) unsafe.Pointer { return unsafe.Pointer(&x[0]) }
@@ -81,7 +89,7 @@ func ceilDiv(n, by int) int { return (n + by - 1) / by }
 
 // aligned returns n zeros that start on a cache line: a load across two lines costs double.
 func aligned(n int) []float32 {
-	x := make([]float32, n+chunk)
+	x := Zeros(n + chunk)
 	skip := int(-uintptr(at(x)) % (4 * chunk) / 4)
 	return x[skip : skip+n : skip+n]
 }
@@ -90,4 +98,15 @@ func aligned(n int) []float32 {
 // except the big-endian ones, so this serves hashes and caches, not files that are handed on.
 func Bytes(x []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 4*len(x))
+}
+
+// FloatsOf returns the []float32 that v holds, even if it came from an unexported field.
+func FloatsOf(v reflect.Value) []float32 { return unsafe.Slice((*float32)(v.UnsafePointer()), v.Len()) }
+
+// Within reports whether x is a part of whole, and not empty.
+func Within(x, whole []float32) bool {
+	if len(x) == 0 || len(x) > len(whole) {
+		return false
+	}
+	return uintptr(at(x))-uintptr(at(whole)) <= uintptr(4*(len(whole)-len(x)))
 }

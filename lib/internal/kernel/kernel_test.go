@@ -68,6 +68,7 @@ func TestElementwiseAgainstFormulas(t *testing.T) {
 		"Sigmoid":     {func(y, _ []float32) { Scale(y, 9); Sigmoid(y) }, func(y, _ float64) float64 { return 1 / (1 + math.Exp(-9*y)) }},
 		"SigmoidGrad": {SigmoidGrad, func(y, x float64) float64 { return y * x * (1 - x) }},
 		"Exp":         {func(y, _ []float32) { Exp(y) }, func(y, _ float64) float64 { return math.Exp(y) }},
+		"Softplus":    {func(y, x []float32) { Scale(x, 9); Softplus(y, x) }, func(_, x float64) float64 { return math.Log1p(math.Exp(x)) }},
 		"Axpy":        {func(y, x []float32) { Axpy(y, 3, x) }, func(y, x float64) float64 { return y + 3*x }},
 		"Axpby":       {func(y, x []float32) { Axpby(y, 3, x, -2) }, func(y, x float64) float64 { return 3*x - 2*y }},
 		"Mul":         {Mul, func(y, x float64) float64 { return y * x }},
@@ -82,6 +83,36 @@ func TestElementwiseAgainstFormulas(t *testing.T) {
 				check()
 				for i := range y {
 					near(t, name, y[i], c.want(float64(before[i]), float64(x[i])), 2e-6)
+				}
+			}
+		}
+	})
+}
+
+// Numbers of eight bits survive the rounding, so their products must be exact. Others may be off by 2⁻⁸ each.
+func TestRoundedGemmAgainstNaiveProducts(t *testing.T) {
+	everySet(t, func(t *testing.T, rng *rand.Rand) {
+		for i, size := range [][3]int{{64, 64, 64}, {67, 70, 65}, {71, 1030, 131}, {485, 66, 100}, {65, 65, 65}, {100, 200, 72}, {70, 546, 64}, {64, 64, 79}} {
+			a, _ := randomMat(t, rng, size[0], size[1], i&1 > 0)
+			b, _ := randomMat(t, rng, size[1], size[2], i&2 > 0)
+			c, check := randomMat(t, rng, size[0], size[2], false)
+			for _, whole := range []bool{false, true} {
+				tolerance := math.Sqrt(float64(size[1])) / 64
+				for _, values := range [][]float32{a.Data, b.Data} {
+					for j := 0; j < len(values) && whole; j++ {
+						values[j], tolerance = float32(math.Round(20*float64(values[j]))), 0
+					}
+				}
+				RoundedGemm(c, 1, a, b, 0)
+				check()
+				for j := 0; j < len(c.Data); j += 7 {
+					want := 0.0
+					for k := range a.Cols {
+						want += a.get(j/c.Cols, k) * b.get(k, j%c.Cols)
+					}
+					if math.Abs(float64(c.Data[j])-want) > tolerance {
+						t.Fatalf("size %v: value %d is %g, want %g", size, j, c.Data[j], want)
+					}
 				}
 			}
 		}

@@ -227,24 +227,3 @@ func signal(c chan struct{}) {
 	default:
 	}
 }
-
-// A stock recycles values. Unlike a sync.Pool it keeps them through garbage collections.
-type stock[T any] chan *T
-
-func newStock[T any]() stock[T] { return make(stock[T], 4*runtime.NumCPU()) }
-
-func (s stock[T]) get() *T {
-	select {
-	case x := <-s:
-		return x
-	default:
-		return new(T)
-	}
-}
-
-func (s stock[T]) put(x *T) {
-	select {
-	case s <- x:
-	default:
-	}
-}

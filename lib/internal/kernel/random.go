@@ -25,6 +25,14 @@ var laneSteps = func() (steps [chunk]uint32) {
 // At returns the key of branch i, which is unrelated to every other branch.
 func (k Key) At(i int) Key { return Key(mix(mix(uint64(k)) + uint64(i+1)*golden64)) }
 
+// Layer returns the key of layer i of a stack, from 0, so that layers which share a seed do not share their draws.
+func (k Key) Layer(i int) Key {
+	if i == 0 {
+		return k
+	}
+	return k.At(i)
+}
+
 // mix is the output function of SplitMix64 (Steele, Lea and Flood, 2014).
 func mix(x uint64) uint64 {
 	x += golden64
@@ -49,6 +57,20 @@ func (k Key) Uniform(dst []float32) {
 func (k Key) Bernoulli(dst, p []float32) {
 	f0, f1 := k.halves()
 	elementwise(opBernoulli, f0, f1, dst, p)
+}
+
+// Sample sets each value of dst to 1 with the probability in p, and else to 0, with the draws that Batch.Draw makes.
+func (k Key) Sample(dst, p Mat) {
+	for j := 0; j < p.Cols; j += 64 {
+		n := min(64, p.Cols-j)
+		f0, f1 := (k + Key(j)*golden64).halves()
+		for r := range p.Rows {
+			first := math.Float32frombits(math.Float32bits(f0) + uint32(64*r)*golden)
+			row := vectorTask{op: opBernoulli, f: [2]float32{first, f1}, count: 2}
+			row.operands[0], row.operands[1] = dst.Row(r)[j:], p.Row(r)[j:]
+			row.over(0, n)
+		}
+	}
 }
 
 // Perm fills dst with a random order of 0 … len(dst)−1.

@@ -1,6 +1,6 @@
 package kernel
 
-func vectorSets() []set { return []set{{"neon", 4, 4}} }
+func vectorSets() []set { return []set{{"neon", 4, 4, false}} }
 
 func run(o op, a *args) {
 	if active.name == "neon" {

@@ -21,6 +21,12 @@ func sigmoidGradAVX2(a *args)
 func expAVX2(a *args)
 
 //go:noescape
+func expOfMinusAbsAVX2(a *args)
+
+//go:noescape
+func softplusAVX2(a *args)
+
+//go:noescape
 func sumExpAVX2(a *args)
 
 //go:noescape
@@ -37,6 +43,9 @@ func bernoulliAVX2(a *args)
 
 //go:noescape
 func transposeAVX2(a *args)
+
+//go:noescape
+func pairAVX2(a *args)
 
 //go:noescape
 func sample1AVX2(a *args)
@@ -124,6 +133,10 @@ func runAVX2(o op, a *args) {
 		sigmoidGradAVX2(a)
 	case opExp:
 		expAVX2(a)
+	case opExpOfMinusAbs:
+		expOfMinusAbsAVX2(a)
+	case opSoftplus:
+		softplusAVX2(a)
 	case opSumExp:
 		sumExpAVX2(a)
 	case opDot:
@@ -136,6 +149,8 @@ func runAVX2(o op, a *args) {
 		bernoulliAVX2(a)
 	case opTranspose:
 		transposeAVX2(a)
+	case opPair:
+		pairAVX2(a)
 	case opSample + 0:
 		sample1AVX2(a)
 	case opSample + 1:
@@ -206,6 +221,12 @@ func sigmoidGradAVX512(a *args)
 func expAVX512(a *args)
 
 //go:noescape
+func expOfMinusAbsAVX512(a *args)
+
+//go:noescape
+func softplusAVX512(a *args)
+
+//go:noescape
 func sumExpAVX512(a *args)
 
 //go:noescape
@@ -222,6 +243,9 @@ func bernoulliAVX512(a *args)
 
 //go:noescape
 func transposeAVX512(a *args)
+
+//go:noescape
+func pairAVX512(a *args)
 
 //go:noescape
 func sample1AVX512(a *args)
@@ -263,73 +287,145 @@ func addRows8AVX512(a *args)
 func tile1x1AVX512(a *args)
 
 //go:noescape
+func pairTile1x1AVX512(a *args)
+
+//go:noescape
 func tile2x1AVX512(a *args)
+
+//go:noescape
+func pairTile2x1AVX512(a *args)
 
 //go:noescape
 func tile3x1AVX512(a *args)
 
 //go:noescape
+func pairTile3x1AVX512(a *args)
+
+//go:noescape
 func tile4x1AVX512(a *args)
+
+//go:noescape
+func pairTile4x1AVX512(a *args)
 
 //go:noescape
 func tile5x1AVX512(a *args)
 
 //go:noescape
+func pairTile5x1AVX512(a *args)
+
+//go:noescape
 func tile6x1AVX512(a *args)
+
+//go:noescape
+func pairTile6x1AVX512(a *args)
 
 //go:noescape
 func tile1x2AVX512(a *args)
 
 //go:noescape
+func pairTile1x2AVX512(a *args)
+
+//go:noescape
 func tile2x2AVX512(a *args)
+
+//go:noescape
+func pairTile2x2AVX512(a *args)
 
 //go:noescape
 func tile3x2AVX512(a *args)
 
 //go:noescape
+func pairTile3x2AVX512(a *args)
+
+//go:noescape
 func tile4x2AVX512(a *args)
+
+//go:noescape
+func pairTile4x2AVX512(a *args)
 
 //go:noescape
 func tile5x2AVX512(a *args)
 
 //go:noescape
+func pairTile5x2AVX512(a *args)
+
+//go:noescape
 func tile6x2AVX512(a *args)
+
+//go:noescape
+func pairTile6x2AVX512(a *args)
 
 //go:noescape
 func tile1x3AVX512(a *args)
 
 //go:noescape
+func pairTile1x3AVX512(a *args)
+
+//go:noescape
 func tile2x3AVX512(a *args)
+
+//go:noescape
+func pairTile2x3AVX512(a *args)
 
 //go:noescape
 func tile3x3AVX512(a *args)
 
 //go:noescape
+func pairTile3x3AVX512(a *args)
+
+//go:noescape
 func tile4x3AVX512(a *args)
+
+//go:noescape
+func pairTile4x3AVX512(a *args)
 
 //go:noescape
 func tile5x3AVX512(a *args)
 
 //go:noescape
+func pairTile5x3AVX512(a *args)
+
+//go:noescape
 func tile6x3AVX512(a *args)
+
+//go:noescape
+func pairTile6x3AVX512(a *args)
 
 //go:noescape
 func tile1x4AVX512(a *args)
 
 //go:noescape
+func pairTile1x4AVX512(a *args)
+
+//go:noescape
 func tile2x4AVX512(a *args)
+
+//go:noescape
+func pairTile2x4AVX512(a *args)
 
 //go:noescape
 func tile3x4AVX512(a *args)
 
 //go:noescape
+func pairTile3x4AVX512(a *args)
+
+//go:noescape
 func tile4x4AVX512(a *args)
+
+//go:noescape
+func pairTile4x4AVX512(a *args)
 
 //go:noescape
 func tile5x4AVX512(a *args)
 
 //go:noescape
+func pairTile5x4AVX512(a *args)
+
+//go:noescape
 func tile6x4AVX512(a *args)
+
+//go:noescape
+func pairTile6x4AVX512(a *args)
 
 func runAVX512(o op, a *args) {
 	switch o {
@@ -345,6 +441,10 @@ func runAVX512(o op, a *args) {
 		sigmoidGradAVX512(a)
 	case opExp:
 		expAVX512(a)
+	case opExpOfMinusAbs:
+		expOfMinusAbsAVX512(a)
+	case opSoftplus:
+		softplusAVX512(a)
 	case opSumExp:
 		sumExpAVX512(a)
 	case opDot:
@@ -357,6 +457,8 @@ func runAVX512(o op, a *args) {
 		bernoulliAVX512(a)
 	case opTranspose:
 		transposeAVX512(a)
+	case opPair:
+		pairAVX512(a)
 	case opSample + 0:
 		sample1AVX512(a)
 	case opSample + 1:
@@ -383,51 +485,99 @@ func runAVX512(o op, a *args) {
 		addRows8AVX512(a)
 	case opTile + 0:
 		tile1x1AVX512(a)
+	case opPairTile + 0:
+		pairTile1x1AVX512(a)
 	case opTile + 1:
 		tile2x1AVX512(a)
+	case opPairTile + 1:
+		pairTile2x1AVX512(a)
 	case opTile + 2:
 		tile3x1AVX512(a)
+	case opPairTile + 2:
+		pairTile3x1AVX512(a)
 	case opTile + 3:
 		tile4x1AVX512(a)
+	case opPairTile + 3:
+		pairTile4x1AVX512(a)
 	case opTile + 4:
 		tile5x1AVX512(a)
+	case opPairTile + 4:
+		pairTile5x1AVX512(a)
 	case opTile + 5:
 		tile6x1AVX512(a)
+	case opPairTile + 5:
+		pairTile6x1AVX512(a)
 	case opTile + 6:
 		tile1x2AVX512(a)
+	case opPairTile + 6:
+		pairTile1x2AVX512(a)
 	case opTile + 7:
 		tile2x2AVX512(a)
+	case opPairTile + 7:
+		pairTile2x2AVX512(a)
 	case opTile + 8:
 		tile3x2AVX512(a)
+	case opPairTile + 8:
+		pairTile3x2AVX512(a)
 	case opTile + 9:
 		tile4x2AVX512(a)
+	case opPairTile + 9:
+		pairTile4x2AVX512(a)
 	case opTile + 10:
 		tile5x2AVX512(a)
+	case opPairTile + 10:
+		pairTile5x2AVX512(a)
 	case opTile + 11:
 		tile6x2AVX512(a)
+	case opPairTile + 11:
+		pairTile6x2AVX512(a)
 	case opTile + 12:
 		tile1x3AVX512(a)
+	case opPairTile + 12:
+		pairTile1x3AVX512(a)
 	case opTile + 13:
 		tile2x3AVX512(a)
+	case opPairTile + 13:
+		pairTile2x3AVX512(a)
 	case opTile + 14:
 		tile3x3AVX512(a)
+	case opPairTile + 14:
+		pairTile3x3AVX512(a)
 	case opTile + 15:
 		tile4x3AVX512(a)
+	case opPairTile + 15:
+		pairTile4x3AVX512(a)
 	case opTile + 16:
 		tile5x3AVX512(a)
+	case opPairTile + 16:
+		pairTile5x3AVX512(a)
 	case opTile + 17:
 		tile6x3AVX512(a)
+	case opPairTile + 17:
+		pairTile6x3AVX512(a)
 	case opTile + 18:
 		tile1x4AVX512(a)
+	case opPairTile + 18:
+		pairTile1x4AVX512(a)
 	case opTile + 19:
 		tile2x4AVX512(a)
+	case opPairTile + 19:
+		pairTile2x4AVX512(a)
 	case opTile + 20:
 		tile3x4AVX512(a)
+	case opPairTile + 20:
+		pairTile3x4AVX512(a)
 	case opTile + 21:
 		tile4x4AVX512(a)
+	case opPairTile + 21:
+		pairTile4x4AVX512(a)
 	case opTile + 22:
 		tile5x4AVX512(a)
+	case opPairTile + 22:
+		pairTile5x4AVX512(a)
 	case opTile + 23:
 		tile6x4AVX512(a)
+	case opPairTile + 23:
+		pairTile6x4AVX512(a)
 	}
 }

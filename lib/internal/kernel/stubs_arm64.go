@@ -21,6 +21,12 @@ func sigmoidGradNEON(a *args)
 func expNEON(a *args)
 
 //go:noescape
+func expOfMinusAbsNEON(a *args)
+
+//go:noescape
+func softplusNEON(a *args)
+
+//go:noescape
 func sumExpNEON(a *args)
 
 //go:noescape
@@ -37,6 +43,9 @@ func bernoulliNEON(a *args)
 
 //go:noescape
 func transposeNEON(a *args)
+
+//go:noescape
+func pairNEON(a *args)
 
 //go:noescape
 func sample1NEON(a *args)
@@ -61,18 +70,6 @@ func addRows3NEON(a *args)
 
 //go:noescape
 func addRows4NEON(a *args)
-
-//go:noescape
-func addRows5NEON(a *args)
-
-//go:noescape
-func addRows6NEON(a *args)
-
-//go:noescape
-func addRows7NEON(a *args)
-
-//go:noescape
-func addRows8NEON(a *args)
 
 //go:noescape
 func tile1x1NEON(a *args)
@@ -160,6 +157,10 @@ func runNEON(o op, a *args) {
 		sigmoidGradNEON(a)
 	case opExp:
 		expNEON(a)
+	case opExpOfMinusAbs:
+		expOfMinusAbsNEON(a)
+	case opSoftplus:
+		softplusNEON(a)
 	case opSumExp:
 		sumExpNEON(a)
 	case opDot:
@@ -172,6 +173,8 @@ func runNEON(o op, a *args) {
 		bernoulliNEON(a)
 	case opTranspose:
 		transposeNEON(a)
+	case opPair:
+		pairNEON(a)
 	case opSample + 0:
 		sample1NEON(a)
 	case opSample + 1:
@@ -188,14 +191,6 @@ func runNEON(o op, a *args) {
 		addRows3NEON(a)
 	case opAddRows + 3:
 		addRows4NEON(a)
-	case opAddRows + 4:
-		addRows5NEON(a)
-	case opAddRows + 5:
-		addRows6NEON(a)
-	case opAddRows + 6:
-		addRows7NEON(a)
-	case opAddRows + 7:
-		addRows8NEON(a)
 	case opTile + 0:
 		tile1x1NEON(a)
 	case opTile + 1:

@@ -17,10 +17,16 @@ func (a *args) words(k int) []uint64 { return unsafe.Slice((*uint64)(a.p[k]), a.
 
 func runTwin(o op, a *args) {
 	switch {
+	case o >= opPairTile:
+		tileTwin(a, int(o-opPairTile)%6+1, (int(o-opPairTile)/6+1)*active.lanes, true)
 	case o >= opTile:
-		tileTwin(a, int(o-opTile)%6+1, (int(o-opTile)/6+1)*active.lanes)
+		tileTwin(a, int(o-opTile)%6+1, (int(o-opTile)/6+1)*active.lanes, false)
+	case o == opPair:
+		for r := range a.rows {
+			pairTwin(a.row(0, r, a.n), a.row(1, r, a.n), a.row(2, r, a.n))
+		}
 	case o >= opAddRows:
-		addRowsTwin(a, int(o-opAddRows+1)*active.lanes)
+		addRowsTwin(a, int(o-opAddRows+1)*chunk)
 	case o >= opSample:
 		sampleTwin(a, int(o-opSample+1)*chunk)
 	case o == opTranspose:
@@ -56,6 +62,10 @@ func elementTwin(o op, a *args, y, x []float32) {
 			y[j] = 1 / (1 + boundedExp(-y[j], 44))
 		case opExp:
 			y[j] = boundedExp(y[j], 125)
+		case opExpOfMinusAbs:
+			y[j] = boundedExp(min(x[j], -x[j]), 125)
+		case opSoftplus:
+			y[j] = max(x[j], 0) + float32(math.Log1p(max(float64(y[j]), 1e-12)))
 		case opUniform:
 			y[j] = a.uniform(j)
 		case opBernoulli:
@@ -130,15 +140,19 @@ func addRowsTwin(a *args, width int) {
 }
 
 // tileTwin sets C = f[0]·A·B + f[1]·C for operands C, A, B. A has n columns, ld[3] bytes apart.
-// With a zero mask, C is not read.
-func tileTwin(a *args, rows, width int) {
+// With a zero mask, C is not read. With pairs, each value of A and B holds two numbers.
+func tileTwin(a *args, rows, width int, pairs bool) {
 	for r := range rows {
 		var buffer [4 * chunk]float32
 		sum := buffer[:width]
 		for k := range a.n {
 			left := *(*float32)(unsafe.Add(a.p[1], r*a.ld[1]+k*a.ld[3]))
 			for j, right := range a.row(2, k, width) {
-				sum[j] += left * right
+				if pairs {
+					sum[j] += upper(left)*upper(right) + lower(left)*lower(right)
+				} else {
+					sum[j] += left * right
+				}
 			}
 		}
 		c := a.row(0, r, width)
@@ -151,3 +165,14 @@ func tileTwin(a *args, rows, width int) {
 		}
 	}
 }
+
+// pairTwin rounds x and y to bfloat16, the upper half of a float's bits, and stores both in one float's place.
+func pairTwin(pairs, x, y []float32) {
+	const half = 1 << 15
+	for j := range pairs {
+		pairs[j] = math.Float32frombits((math.Float32bits(x[j])+half)>>16 | (math.Float32bits(y[j])+half)>>16<<16)
+	}
+}
+
+func lower(pair float32) float32 { return math.Float32frombits(math.Float32bits(pair) << 16) }
+func upper(pair float32) float32 { return math.Float32frombits(math.Float32bits(pair) >> 16 << 16) }

@@ -127,7 +127,7 @@ func (w *Weights) scaleOutputs(p *panel) {
 			if i < u.Biased {
 				for r := 0; r < t.H.Rows; r += 64 {
 					all := [1]uint64{math.MaxUint64 >> max(64-(t.H.Rows-r), 0)}
-					addRows(u.OutSums[p.first:p.first+p.Stride], 0, rest[r*p.Stride:], p.Stride, all[:], p.Stride)
+					addRows(u.OutSums[p.first:p.first+p.Stride], 0, rest[r*p.Stride:], p.Stride, all[:], p.Stride, nextRows{})
 				}
 			}
 			rest = rest[t.H.Rows*p.Stride:]
@@ -139,7 +139,7 @@ func (w *Weights) scaleOutputs(p *panel) {
 func (w *Weights) addTerms(dst []float32, p *panel, k, rows int) {
 	span := roundUp(w.in, 64)
 	for group := 0; group*span < len(w.turned); group++ {
-		addRows(dst, p.Stride, p.scratch[64*group*p.Stride:], p.Stride, w.turned[group*span+k:][:rows], p.Stride)
+		addRows(dst, p.Stride, p.scratch[64*group*p.Stride:], p.Stride, w.turned[group*span+k:][:rows], p.Stride, nextRows{})
 	}
 	place := 0
 	for _, t := range w.update.Terms {
@@ -150,7 +150,7 @@ func (w *Weights) addTerms(dst []float32, p *panel, k, rows int) {
 	for _, t := range w.update.Terms {
 		if !t.X.binary {
 			x := t.X.Block(0, k, t.X.Rows, rows).T()
-			tiles(dst, p.Stride, 1, &x, p.scratch[place*p.Stride:], p.Stride, p.Stride, 1)
+			tiles(opTile, dst, p.Stride, 1, &x, p.scratch[place*p.Stride:], p.Stride, p.Stride, 1, nextLines{})
 			place += t.X.Rows
 		}
 	}

@@ -15,6 +15,13 @@ func SigmoidGrad(d, h []float32) { elementwise(opSigmoidGrad, 0, 0, d, h) }
 // Exp sets x = eˣ, kept between 2⁻¹²⁵ and 2¹²⁵.
 func Exp(x []float32) { elementwise(opExp, 0, 0, x, x) }
 
+// Softplus sets y = log(1 + eˣ), as max(x, 0) + log(1 + e^−|x|), which cannot overflow. y must not be x.
+// It never gives less than 10⁻¹², which keeps its arithmetic clear of the slow subnormal numbers.
+func Softplus(y, x []float32) {
+	elementwise(opExpOfMinusAbs, 0, 0, y, x)
+	elementwise(opSoftplus, 0, 0, y, x)
+}
+
 // Scale sets x = a·x.
 func Scale(x []float32, a float32) { elementwise(opScale, a, 0, x, x) }
 
@@ -48,8 +55,13 @@ func Dot(x, y []float32) float32 {
 // SumExp returns Σ exp(a·(x − shift)).
 func SumExp(x []float32, a, shift float32) float32 {
 	sum, done := reduce(opSumExp, a, shift, x, x)
-	for _, v := range x[done:] {
-		sum += boundedExp(a*(v-shift), 125)
+	var tail [chunk]float32
+	for j, v := range x[done:] {
+		tail[j] = a * (v - shift)
+	}
+	Exp(tail[:])
+	for _, term := range tail[:len(x)-done] {
+		sum += term
 	}
 	return sum
 }
@@ -84,7 +96,7 @@ type vectorTask struct {
 	count    int
 }
 
-var vectorTasks = newStock[vectorTask]()
+var vectorTasks = NewStock[vectorTask]()
 
 func elementwise(o op, f0, f1 float32, operands ...[]float32) {
 	v := vectorTask{op: o, f: [2]float32{f0, f1}, count: len(operands)}
@@ -97,11 +109,11 @@ func elementwise(o op, f0, f1 float32, operands ...[]float32) {
 		v.over(0, n)
 		return
 	}
-	shared := vectorTasks.get()
+	shared := vectorTasks.Get()
 	*shared = v
 	spread(shared, ceilDiv(n, piece))
 	*shared = vectorTask{}
-	vectorTasks.put(shared)
+	vectorTasks.Put(shared)
 }
 
 func (v *vectorTask) do(i int) { v.over(i*piece, min((i+1)*piece, len(v.operands[0]))) }

@@ -1,6 +1,9 @@
 package kernel
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // panelCols is the width of a panel: 64 of its rows fit in the first-level cache.
 const panelCols = 128
@@ -139,13 +142,14 @@ func (w *Weights) activate(j, cols int) {
 }
 
 // addProduct adds units [k, k+n) of the source, times the rows of b, to dst. n is at most 64.
-func (w *Weights) addProduct(dst []float32, dstStride, k, n int, b []float32, bStride, cols int) {
+func (w *Weights) addProduct(dst []float32, dstStride, k, n int, b []float32, bStride, cols int, next nextRows) {
 	if w.src.binary {
-		addRows(dst, dstStride, b, bStride, w.src.word(k/64), cols)
+		addRows(dst, dstStride, b, bStride, w.src.word(k/64), cols, next)
 		return
 	}
 	a := w.src.Block(0, k, w.src.Rows, n)
-	tiles(dst, dstStride, 1, &a, b, bStride, cols, 1)
+	count := ceilDiv(a.Rows, tileRows) * ceilDiv(cols, active.lanes*active.tileVectors)
+	tiles(opTile, dst, dstStride, 1, &a, b, bStride, cols, 1, next.inOrder(bStride, count))
 }
 
 type forward Weights
@@ -154,7 +158,11 @@ func (f *forward) do(i int) {
 	w, p := (*Weights)(f), &f.panels[i]
 	w.addBias(p.first, p.Stride)
 	for k := 0; k < w.in; k += 64 {
-		w.addProduct(w.dst.Data[p.first:], w.dst.Stride, k, min(64, w.in-k), p.Data[k*p.Stride:], p.Stride, p.Stride)
+		var next nextRows
+		if len(w.data) > fetchAbove && k+64 < w.in {
+			next = nextRows{p.Data[(k+64)*p.Stride:], w.src.used(k/64 + 1)}
+		}
+		w.addProduct(w.dst.Data[p.first:], w.dst.Stride, k, min(64, w.in-k), p.Data[k*p.Stride:], p.Stride, p.Stride, next)
 	}
 	w.activate(p.first, p.Stride)
 }
@@ -180,7 +188,11 @@ func (w *Weights) addBackward(p *panel, target func(j, cols int) (dst []float32,
 		dst, stride := target(j, cols)
 		for k := 0; k < p.Cols; k += 64 {
 			transpose(p.scratch, cols, p.Data[j*p.Stride+k:], p.Stride, cols, min(64, p.Stride-k))
-			w.addProduct(dst, stride, p.first+k, min(64, p.Cols-k), p.scratch, cols, cols)
+			var next nextRows
+			if row := j + panelCols + k; len(w.data) > fetchAbove && row < w.in {
+				next = nextRows{p.Data[row*p.Stride:], math.MaxUint64}
+			}
+			w.addProduct(dst, stride, p.first+k, min(64, p.Cols-k), p.scratch, cols, cols, next)
 		}
 	}
 }

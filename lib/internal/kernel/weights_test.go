@@ -112,7 +112,7 @@ func TestPackedBitsComeBack(t *testing.T) {
 	_, x := randomBatch(rng, 9, 150, true)
 	columns, rows := rng.Perm(150)[:70], []int{8, 0, 3}
 	b := NewBatch(5, len(columns))
-	b.Take(PackBits(x, columns), rows)
+	b.Take(PackBits(x).Columns(columns), rows)
 	b.State(b.Mat)
 	for r, from := range rows {
 		for c, column := range columns {

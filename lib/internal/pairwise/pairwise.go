@@ -34,15 +34,13 @@ func Closeness(points, centres *matrix.Matrix, visit func(i int, s []float32)) {
 func Products(points, centres *matrix.Matrix, visit func(i int, s []float32)) {
 	size := min(maxBlockRows, max(24, maxBlockValues/max(1, centres.Rows)), max(1, points.Rows))
 	blocks := (points.Rows + size - 1) / size
-	spare := make(chan *matrix.Matrix, blocks) // a sync.Pool would keep these alive past the call
+	buffers := kernel.NewStock[matrix.Matrix]()
 	kernel.Parallel(blocks, func(b int) {
-		var buffer *matrix.Matrix
-		select {
-		case buffer = <-spare:
-		default:
-			buffer = matrix.New(size, centres.Rows)
+		buffer := buffers.Get()
+		defer buffers.Put(buffer)
+		if buffer.Data == nil {
+			*buffer = *matrix.New(size, centres.Rows)
 		}
-		defer func() { spare <- buffer }()
 		block := points.Slice(b*size, min((b+1)*size, points.Rows))
 		s := buffer.Slice(0, block.Rows)
 		kernel.Gemm(kernel.Of(*s), 1, kernel.Of(*block), kernel.Of(*centres).T(), 0)

@@ -76,6 +76,10 @@ func (m *x86) countDown(r reg, by int, label string) {
 	m.emit("JGT %s", label)
 }
 
+func (m *x86) prefetch(level int, from reg, offset int) {
+	m.emit("PREFETCHT%d %d(%s)", level-1, offset, from.x())
+}
+
 func (m *x86) load(d vec, from reg, offset int) {
 	m.emit("VMOVUPS %d(%s), %s", offset, from.x(), m.v(d))
 }
@@ -129,6 +133,13 @@ func (m *x86) fma(d, a, b, c vec) {
 		return
 	}
 	m.emit("VFMADD213PS %s, %s, %s", m.v(c), m.v(b), m.v(d))
+}
+
+// dotPairs is VDPBF16PS, which Go's assembler lacks, in its EVEX encoding. d is c.
+func (m *x86) dotPairs(d, a, b, _ vec) {
+	not := func(v vec, bit int) vec { return ^v >> bit & 1 }
+	m.emit("BYTE $0x62; BYTE $%#x; BYTE $%#x; BYTE $%#x; BYTE $0x52; BYTE $%#x // VDPBF16PS %s, %s, %s",
+		not(d, 3)<<7|not(b, 4)<<6|not(b, 3)<<5|not(d, 4)<<4|2, ^a&15<<3|6, 0x40|not(a, 4)<<3, 0xc0|d&7<<3|b&7, m.v(b), m.v(a), m.v(d))
 }
 
 func (m *x86) sqrt(d, a vec)               { m.emit("VSQRTPS %s, %s", m.v(a), m.v(d)) }

@@ -70,6 +70,10 @@ func (m *neon) countDown(r reg, by int, label string) {
 	m.emit("BGT %s", label)
 }
 
+func (m *neon) prefetch(level int, from reg, offset int) {
+	m.emit("PRFM %d(R%d), PLDL%dKEEP", offset, from, level)
+}
+
 func (m *neon) load(d vec, from reg, offset int) { m.emit("FMOVQ %d(R%d), F%d", offset, from, d) }
 func (m *neon) store(s vec, to reg, offset int)  { m.emit("FMOVQ F%d, %d(R%d)", s, offset, to) }
 

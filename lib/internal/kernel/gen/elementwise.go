@@ -36,6 +36,21 @@ func (b builder) product() {
 	})
 }
 
+func (b builder) pair() {
+	const x, y, half = 0, 1, 2
+	b.constant(half, 1<<15)
+	b.each(3, func() {
+		for v := range vec(2) {
+			b.load(v, p1+reg(v), 0)
+			b.op(addInt, v, v, half)
+			b.shiftRight(v, v, 16)
+		}
+		b.shiftLeft(y, y, 16)
+		b.op(xor, x, x, y)
+		b.store(x, p0, 0)
+	})
+}
+
 func (b builder) sigmoidGrad() {
 	const d, h, one = 0, 1, 2
 	b.float(one, 1)
@@ -110,6 +125,46 @@ func (b builder) exp() {
 		b.load(expIn, p0, 0)
 		power()
 		b.store(expOut, p0, 0)
+	})
+}
+
+func (b builder) expOfMinusAbs() {
+	const zero = expShift
+	power := b.power(125)
+	b.float(expFactor, math.Log2E)
+	b.constant(zero, 0)
+	b.each(2, func() {
+		b.load(expIn, p1, 0)
+		b.op(sub, expOut, zero, expIn)
+		b.op(minimum, expIn, expIn, expOut)
+		power()
+		b.store(expOut, p0, 0)
+	})
+}
+
+// softplus sums log(1 + y) = 2·(s + s³/3 + s⁵/5 + …), where s = y/(2 + y) is at most a third.
+func (b builder) softplus() {
+	const x, s, square, sum, zero, least, first, terms = 0, 1, 2, 3, 4, 5, 6, 7
+	b.constant(zero, 0)
+	b.float(least, 1e-12)
+	for k := range vec(terms) {
+		b.float(first+k, 2/float64(2*k+1))
+	}
+	b.each(2, func() {
+		b.load(s, p0, 0)
+		b.op(maximum, s, least, s)
+		b.op(add, sum, s, first)
+		b.op(div, s, s, sum)
+		b.op(mul, square, s, s)
+		b.op(mul, sum, square, first+terms-1)
+		b.op(add, sum, sum, first+terms-2)
+		for k := vec(terms - 3); k >= 0; k-- {
+			b.fma(sum, sum, square, first+k)
+		}
+		b.load(x, p1, 0)
+		b.op(maximum, x, zero, x)
+		b.fma(sum, sum, s, x)
+		b.store(sum, p0, 0)
 	})
 }
 

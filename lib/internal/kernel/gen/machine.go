@@ -25,8 +25,10 @@ const (
 
 // Offsets into kernel.args, whose pointers, strides, rows and n come in the order of the registers.
 const (
-	offMask = 80
-	offF    = 88
+	offMask  = 80
+	offF     = 88
+	offFetch = 96
+	offStep  = 104
 )
 
 // binary names an instruction d = a ∘ b.
@@ -73,6 +75,7 @@ type machine interface {
 	jumpIfBelow(r reg, value int, label string)
 	countDown(r reg, by int, label string) // subtract, and jump while above zero
 
+	prefetch(level int, from reg, offset int) // into the first or the second cache
 	load(d vec, from reg, offset int)
 	store(s vec, to reg, offset int)
 	addFrom(d vec, from reg, offset int)

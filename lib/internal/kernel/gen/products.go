@@ -1,9 +1,23 @@
 package main
 
 // addRows keeps nv vectors of one output row in registers while it walks the bits of that row's word.
+// Before each, it asks the cache for n of the rows of operand 3 that the mask names.
 func (b builder) addRows(nv int) {
-	b.arguments(p0, p1, p2, ld0, ld1, rows)
+	const wanted = ld2
+	b.arguments(p0, p1, p2, p3, ld0, ld1, rows, n)
+	b.loadInt(wanted, base, offMask)
 	b.label("row")
+	b.move(t, n)
+	b.label("fetch")
+	b.jumpIfZero(wanted, "fetched")
+	b.popLowestBit(i, wanted)
+	b.mulReg(i, ld1)
+	b.addReg(i, p3)
+	for offset := 0; offset < nv*b.size(); offset += 64 {
+		b.prefetch(1, i, offset)
+	}
+	b.countDown(t, 1, "fetch")
+	b.label("fetched")
 	b.loadInt(word, p2, 0)
 	b.jumpIfZero(word, "next")
 	for k := range nv {
@@ -27,7 +41,7 @@ func (b builder) addRows(nv int) {
 }
 
 // tile keeps mr × nv vectors of C in registers for the whole sum over k.
-func (b builder) tile(mr, nv int) {
+func (b builder) tile(mr, nv int, multiplyAdd func(d, a, b, c vec)) {
 	sum := func(r, k int) vec { return vec(r*nv + k) }
 	right := vec(6 * b.tileVectors())
 	left := right + vec(b.tileVectors())
@@ -41,8 +55,13 @@ func (b builder) tile(mr, nv int) {
 		b.move(rowOfA[r], rowOfA[r-1])
 		b.addReg(rowOfA[r], ld1)
 	}
+	const fetch, step = t, ld1
+	b.loadInt(fetch, base, offFetch)
+	b.loadInt(step, base, offStep)
 	b.setInt(i, 0)
 	b.loop("k")
+	b.prefetch(2, fetch, 0)
+	b.addReg(fetch, step)
 	for k := range nv {
 		b.load(right+vec(k), p2, k*b.size())
 	}
@@ -50,7 +69,7 @@ func (b builder) tile(mr, nv int) {
 		a := left + vec(r%2)
 		b.splatIndexed(a, p, i)
 		for k := range nv {
-			b.fma(sum(r, k), a, right+vec(k), sum(r, k))
+			multiplyAdd(sum(r, k), a, right+vec(k), sum(r, k))
 		}
 	}
 	b.addReg(i, ld3)

@@ -11,19 +11,23 @@ func routines(m machine) []routine {
 	list := []routine{
 		{"scale", "opScale", b.scale}, {"axpby", "opAxpby", b.axpby}, {"mul", "opMul", b.product},
 		{"sigmoid", "opSigmoid", b.sigmoid}, {"sigmoidGrad", "opSigmoidGrad", b.sigmoidGrad},
-		{"exp", "opExp", b.exp}, {"sumExp", "opSumExp", b.sumExp}, {"dot", "opDot", b.dot},
+		{"exp", "opExp", b.exp}, {"expOfMinusAbs", "opExpOfMinusAbs", b.expOfMinusAbs}, {"softplus", "opSoftplus", b.softplus},
+		{"sumExp", "opSumExp", b.sumExp}, {"dot", "opDot", b.dot},
 		{"adam", "opAdam", b.adam}, {"uniform", "opUniform", b.uniform},
-		{"bernoulli", "opBernoulli", b.bernoulli}, {"transpose", "opTranspose", b.transpose},
+		{"bernoulli", "opBernoulli", b.bernoulli}, {"transpose", "opTranspose", b.transpose}, {"pair", "opPair", b.pair},
 	}
 	for chunks := 1; chunks <= 4; chunks++ {
 		list = append(list, routine{fmt.Sprint("sample", chunks), fmt.Sprint("opSample + ", chunks-1), func() { b.sample(chunks) }})
 	}
-	for nv := 1; nv <= 8; nv++ {
-		list = append(list, routine{fmt.Sprint("addRows", nv), fmt.Sprint("opAddRows + ", nv-1), func() { b.addRows(nv) }})
+	for chunks := 1; chunks <= min(8, m.lanes()); chunks++ { // up to 16 vectors
+		list = append(list, routine{fmt.Sprint("addRows", chunks), fmt.Sprint("opAddRows + ", chunks-1), func() { b.addRows(16 * chunks / m.lanes()) }})
 	}
 	for nv := 1; nv <= m.tileVectors(); nv++ {
 		for mr := 1; mr <= 6; mr++ {
-			list = append(list, routine{fmt.Sprintf("tile%dx%d", mr, nv), fmt.Sprint("opTile + ", 6*(nv-1)+mr-1), func() { b.tile(mr, nv) }})
+			list = append(list, routine{fmt.Sprintf("tile%dx%d", mr, nv), fmt.Sprint("opTile + ", 6*(nv-1)+mr-1), func() { b.tile(mr, nv, m.fma) }})
+			if x, ok := m.(*x86); ok && x.wide() {
+				list = append(list, routine{fmt.Sprintf("pairTile%dx%d", mr, nv), fmt.Sprint("opPairTile + ", 6*(nv-1)+mr-1), func() { b.tile(mr, nv, x.dotPairs) }})
+			}
 		}
 	}
 	return list

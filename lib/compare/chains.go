@@ -1,0 +1,172 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/experiment"
+	"github.com/boltzlab/boltzlab/lib/figure"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/measure"
+	"github.com/boltzlab/boltzlab/lib/paper"
+)
+
+type run = *experiment.ChainRun
+
+// Chains are the measured runs of some samplers. Its methods are the measures of [experiment.ChainRun], as
+// columns. Every class is model-labelled.
+type Chains struct {
+	Groups[*experiment.ChainRun]
+	Shape dataset.Shape
+}
+
+// Only returns the runs with these names.
+func (c Chains) Only(names ...string) Chains { return Chains{c.Groups.Only(names...), c.Shape} }
+
+// And returns these runs followed by the others.
+func (c Chains) And(others Chains) Chains { return Chains{c.Groups.And(others.Groups), c.Shape} }
+
+// Classes is the mean number of classes in a window of so many frames.
+func (c Chains) Classes(window int) Column {
+	return c.Of(fmt.Sprintf("Classes in %d frames", window), func(r run) float64 { return r.Visited(window) })
+}
+
+// CleanClasses is Classes with only clean frames counted as visits.
+func (c Chains) CleanClasses(window int) Column {
+	return c.Of(fmt.Sprintf("Clean classes in %d frames", window), func(r run) float64 { return r.CleanVisited(window) })
+}
+
+// Clean is the percentage of clean frames.
+func (c Chains) Clean() Column {
+	return c.Of("Clean frames, %", func(r run) float64 { return 100 * r.Clean })
+}
+
+// TopShare is the percentage of a chain's frames that its own commonest class has.
+func (c Chains) TopShare() Column {
+	return c.Of("A chain's commonest class, %", func(r run) float64 { return 100 * r.TopShare() })
+}
+
+// Time is the autocorrelation time of the class.
+func (c Chains) Time() Column {
+	return c.Of("τ, frames", func(r run) float64 { return r.ClassMemory.Time })
+}
+
+// RHat is the R̂ of the class. Above 1.1 the chains have not forgotten their starts.
+func (c Chains) RHat() Column {
+	return c.Of("R̂", func(r run) float64 { return r.ClassMemory.RHat })
+}
+
+// Yield is the number of effective samples of the class for a second of sampling.
+func (c Chains) Yield() Column {
+	return c.Of("Effective samples a second", func(r run) float64 { return r.ClassMemory.EffectiveSize / r.Seconds })
+}
+
+// Changes is the number of changes from one clean class to another for a second of sampling.
+func (c Chains) Changes() Column {
+	return c.Of("Changes of clean class a second", func(r run) float64 { return float64(r.CleanLabels.Changes()) / r.Seconds })
+}
+
+// RoundTrips counts the states that tempering brought from its far end.
+func (c Chains) RoundTrips() Column {
+	return c.Of("Round trips", func(r run) float64 { return float64(r.RoundTrips) })
+}
+
+// Variance is that of a chain's frames, as a percentage of the data's.
+func (c Chains) Variance() Column {
+	return c.Of("Variance, % of the data's", func(r run) float64 { return 100 * r.Variance })
+}
+
+// Parzen is the mean Parzen log-likelihood of a chain.
+func (c Chains) Parzen() Column {
+	return c.Of("Parzen log-likelihood, nats", func(r run) float64 { return stat.Mean(r.Scores.LogLikelihoods(), nil) })
+}
+
+// Precision is the percentage of frames that are like real examples: see [measure.PrecisionRecall].
+func (c Chains) Precision() Column {
+	return c.Of("Precision, %", func(r run) float64 { return 100 * r.Precision })
+}
+
+// Recall is the percentage of real examples that a chain's frames cover.
+func (c Chains) Recall() Column {
+	return c.Of("Recall, %", func(r run) float64 { return 100 * r.Recall })
+}
+
+// F1 is the harmonic mean of Precision and Recall, which is high only if both are.
+func (c Chains) F1() Column {
+	return c.Precision().combine(c.Recall(), func(p, r float64) float64 { return 2 * p * r / max(p+r, 1e-9) }).As("F₁, %")
+}
+
+// Faster tests the claim that sampler a has a higher Yield than each of the others. Chains that are too short
+// to measure an autocorrelation time flatter their sampler, so with such chains it can lose, but not win or draw.
+func (c Chains) Faster(a string, others ...string) paper.Test {
+	yield, tests := c.Yield(), make([]paper.Test, len(others))
+	for i, b := range others {
+		tests[i] = yield.Times(1, a, b)
+		loser := map[paper.Verdict]string{paper.Holds: b, paper.DoesNotHold: a}[tests[i].Verdict]
+		for _, name := range []string{a, b} {
+			if name != loser && slices.ContainsFunc(c.Get(name), func(r run) bool { return r.ClassMemory.TooShort }) {
+				tests[i] = paper.Inconclusive.Because("%s But the chains of %s are under 50 autocorrelation times long.", tests[i].Evidence, name)
+				break
+			}
+		}
+	}
+	return tests[0].And(tests[1:]...)
+}
+
+// Steps draws the first n frames of each group's first chain, or as many as were kept.
+func (c Chains) Steps(n int) figure.Strips {
+	strips := c.Strips(c.Shape, func(r run) *matrix.Matrix { return r.Frames[0].Slice(0, min(n, r.Frames[0].Rows)) })
+	strips.Title = "Consecutive frames"
+	return strips
+}
+
+// Overview draws n frames, up to 20, from the whole length of so many chains of each group's first repeat.
+func (c Chains) Overview(chains, n int) figure.Strips {
+	strips := figure.Strips{Title: "From start to end", Shape: c.Shape}
+	for _, group := range c.Groups {
+		all := group.Repeats[0].Overview
+		for _, frames := range all[:min(chains, len(all))] {
+			strips.Add(group.Name, frames.Every(max(1, frames.Rows/n)))
+		}
+	}
+	return strips
+}
+
+// Film plays the first n frames of each group's first chain.
+func (c Chains) Film(n int) figure.Animation {
+	return figure.Animation{Chains: c.Steps(n).Rows, Shape: c.Shape}
+}
+
+// Histogram plots how many classes the windows of so many frames hold, over all repeats.
+func (c Chains) Histogram(window int) figure.Plot {
+	plot := c.Curves("classes visited", "share of windows", nil, func(r run) []float64 {
+		return must(r.Labels.Visited(window))[1:]
+	})
+	plot.Title, plot.Y.Max = fmt.Sprintf("In %d frames", window), 1
+	return plot
+}
+
+// Transitions draws where each group's chains go in one frame.
+func (c Chains) Transitions(classes []string) (panels figure.Panels) {
+	for _, group := range c.Groups {
+		pooled := measure.Labels{Classes: len(classes)}
+		for _, r := range group.Repeats {
+			pooled.Of = append(pooled.Of, r.Labels.Of...)
+		}
+		panels.Add(figure.Heat{
+			Title: group.Name, Values: must(pooled.Transitions()), Format: "%.2f", Max: 1, Label: "share of steps",
+			X: figure.Axis{Label: "to class", Names: classes}, Y: figure.Axis{Label: "from class", Names: classes},
+		})
+	}
+	return panels
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

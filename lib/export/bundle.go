@@ -1,0 +1,75 @@
+package export
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/figure"
+	"github.com/boltzlab/boltzlab/lib/load"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+// Bundle writes one zip file to download, and returns its name: base.zip or, since it replaces no file,
+// base-2.zip and so on. It holds NAME.safetensors for each model, and the samples in the units of the data's own
+// file: as samples.npy, and for a table as samples.csv too, under its column names. Models work on values from
+// 0 to 1; scale.npy has the two rows of the file's values that those stand for.
+func Bundle(base string, data *load.Data, samples *matrix.Matrix, models map[string]*store.Model) (string, error) {
+	if samples.Cols != len(data.Low) {
+		return "", fmt.Errorf("export: the samples have %d values and the data %d", samples.Cols, len(data.Low))
+	}
+	dir, err := os.MkdirTemp("", "boltzlab-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	low, high := matrix.Row(data.Low), matrix.Row(data.High)
+	samples = samples.Times(high.Minus(low)).Plus(low)
+	err = errors.Join(NPY(filepath.Join(dir, "samples.npy"), samples, data.Train.Shape),
+		Array(filepath.Join(dir, "scale.npy"), matrix.Stack(low, high).Data, 2, low.Cols))
+	if data.Train.Shape == (dataset.Shape{}) {
+		err = errors.Join(err, store.WriteFile(filepath.Join(dir, "samples.csv"), tableOf(samples, data.Columns).WriteCSV))
+	}
+	for _, name := range slices.Sorted(maps.Keys(models)) {
+		err = errors.Join(err, store.SaveModel(filepath.Join(dir, filepath.Base(name)+".safetensors"), models[name]))
+	}
+	if err != nil {
+		return "", err
+	}
+	path := base + ".zip"
+	for n := 2; exists(path); n++ {
+		path = fmt.Sprintf("%s-%d.zip", base, n)
+	}
+	return path, store.WriteFile(path, func(w io.Writer) error {
+		archive := zip.NewWriter(w)
+		return errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close())
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func tableOf(x *matrix.Matrix, columns []string) figure.Table {
+	table := figure.Table{Header: slices.Clone(columns)}
+	for c := len(columns); c < x.Cols; c++ {
+		table.Header = append(table.Header, fmt.Sprint("column ", c+1))
+	}
+	for r := range x.Rows {
+		row := make([]string, x.Cols)
+		for c, v := range x.Row(r) {
+			row[c] = strconv.FormatFloat(float64(v), 'g', -1, 32)
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}

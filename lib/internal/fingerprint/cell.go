@@ -1,0 +1,93 @@
+package fingerprint
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Cell is the program that GoNB makes of a cell: all declarations so far, and the cell's own lines as main.
+type Cell struct{ *program }
+
+// ParseCell reads such a program.
+func ParseCell(text []byte) (Cell, error) {
+	p := newProgram()
+	return Cell{p}, p.add("main.go", text)
+}
+
+var errNoSource = errors.New("its source is not in a cell, so give it a method Version() string, and change that with the code")
+
+// Running returns the cell that this process runs. GoNB compiles it in a folder of its own just before,
+// so there the source is sure to be the program's. The source of another program may have been edited since.
+var Running = sync.OnceValues(func() (Cell, error) {
+	self, _ := os.Executable()
+	here, errHere := os.Stat(filepath.Dir(self))
+	kernel, errKernel := os.Stat(os.Getenv("GONB_TMP_DIR"))
+	if errHere != nil || errKernel != nil || !os.SameFile(here, kernel) {
+		return Cell{}, errNoSource
+	}
+	text, err := os.ReadFile(filepath.Join(filepath.Dir(self), "main.go"))
+	if err != nil {
+		return Cell{}, errNoSource
+	}
+	return ParseCell(text)
+})
+
+// Sum hashes all that the cell can run, but for its choice of preset. It tells a lesson's cell from an edited one.
+func (c Cell) Sum() string {
+	r := c.reach(c.named["main"], "")
+	r.found = slices.DeleteFunc(r.found, choosesPreset)
+	return sumOfTexts(r.sums()...)
+}
+
+func choosesPreset(d *declaration) bool {
+	spec, ok := d.node.(*ast.ValueSpec)
+	if !ok || len(spec.Values) != 1 {
+		return false
+	}
+	choice := strings.TrimPrefix(strings.Join(identifiers(spec.Values[0]), "."), "notebook.New.")
+	return slices.Contains([]string{"notebook.Default", "notebook.Quick", "notebook.Paper"}, choice)
+}
+
+// Packages lists the library's packages that the cell calls itself. What it asks of a Lab has units of its own.
+func (c Cell) Packages() (units []string) {
+	for _, use := range c.reach(c.named["main"], "").foreign {
+		if dir, ours := inLibrary(use[0]); ours && dir != hubPackage && dir != "notebook" {
+			units = append(units, dir)
+		}
+	}
+	return units
+}
+
+// pure holds the packages of the standard library whose answers depend on their arguments alone.
+var pure = strings.Fields("cmp container/heap context errors fmt iter maps math math/bits math/cmplx slices sort strconv strings sync sync/atomic")
+
+// code hashes the declaration of that name with all that it can run, or says what is hidden from it.
+func (c Cell) code(name string) (string, error) {
+	r := c.reach(c.named[name], "")
+	for _, d := range r.found {
+		if d.variable {
+			return "", fmt.Errorf("it uses the variable %s, whose value can change unseen: make that a constant or a field", d.name)
+		}
+	}
+	sums := r.sums()
+	for _, use := range r.foreign {
+		path, name := use[0], use[1]
+		dir, ours := inLibrary(path)
+		switch {
+		case ours && dir != "load" && dir+"."+name != "notebook.Default":
+			sums = append(sums, Library.Sum(dir))
+		case slices.Contains(pure, path), version(path) != "",
+			strings.HasPrefix(path, "math/rand") && (strings.HasPrefix(name, "New") || name == "Rand"):
+			sums = append(sums, path+version(path))
+		default:
+			return "", fmt.Errorf("it uses %s.%s, whose answer can change unseen", path, name)
+		}
+	}
+	return sumOfTexts(sums...), nil
+}

@@ -1,0 +1,129 @@
+package gibbs
+
+import (
+	"math"
+
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+)
+
+// A Stack is the engine of stacked tempering: see dbn.StackedChain.
+type Stack struct {
+	floors []*floor // lowest first
+	key    kernel.Key
+
+	Rounds   int
+	Swapped  []int // between each floor and the next
+	Arrivals int
+
+	means, visible   *matrix.Matrix
+	uniform, scratch []float32
+}
+
+// A floor is one RBM with its chains. Between rounds, h holds the input of its hidden units.
+type floor struct {
+	model    Model
+	up, down *kernel.Weights
+	b, c     []float32
+	x, h     *kernel.Batch
+	x2, h2   *kernel.Batch // the units' inputs, if a swap were made
+	fromTop  []bool        // whether each chain's state has been at the top since it was last at the bottom
+}
+
+// NewStack starts each layer's chains at the rows of its matrix in start, which are standardised.
+func NewStack(layers []Model, start []*matrix.Matrix, key kernel.Key) *Stack {
+	n, pixels := start[0].Rows, layers[0].W.Cols
+	s := &Stack{key: key, Swapped: make([]int, len(layers)-1), means: matrix.New(n, pixels), visible: matrix.New(n, pixels), uniform: make([]float32, n)}
+	for l, m := range layers {
+		w := kernel.Of(*m.W)
+		f := &floor{
+			model: m, up: kernel.Pack(w.T()), down: kernel.Pack(w), b: kernel.NewBias(m.B), c: kernel.NewBias(m.C),
+			x: kernel.NewBatch(n, w.Cols), h: kernel.NewBatch(n, w.Rows), x2: kernel.NewBatch(n, w.Cols), h2: kernel.NewBatch(n, w.Rows),
+			fromTop: make([]bool, n),
+		}
+		f.x.Set(kernel.Of(*start[l]))
+		f.up.Forward(f.h, f.x, kernel.Unit{Bias: f.c})
+		s.floors, s.scratch = append(s.floors, f), make([]float32, max(len(s.scratch), w.Rows, w.Cols))
+	}
+	return s
+}
+
+// Next makes a Gibbs step on every floor. It goes from the top down, and offers each swap between the two halves
+// of the lower floor's step, so that a state can come all the way down in one round.
+func (s *Stack) Next() *matrix.Matrix {
+	key, top := s.key.At(s.Rounds), len(s.floors)-1
+	s.Rounds++
+	for l := top; l >= 0; l-- {
+		f, key := s.floors[l], key.At(l)
+		squash(f.h)
+		f.h.Draw(key.At(0))
+		f.down.Forward(f.x, f.h, kernel.Unit{Bias: f.b})
+		if l < top {
+			s.Swapped[l] += s.swap(f, s.floors[l+1], key.At(1))
+		}
+		if !f.model.Gaussian {
+			squash(f.x)
+		}
+		if l == 0 {
+			kernel.Copy(kernel.Of(*s.means), f.x.Mat)
+		}
+		if f.model.Gaussian {
+			Jitter(f.x, s.scratch[:f.x.Cols], key.At(2))
+		} else {
+			f.x.Draw(key.At(2))
+		}
+	}
+	bottom := s.floors[0]
+	bottom.up.Forward(bottom.h, bottom.x, kernel.Unit{Bias: bottom.c})
+	for r, arrived := range bottom.fromTop {
+		if arrived {
+			s.Arrivals++
+		}
+		s.floors[top].fromTop[r], bottom.fromTop[r] = true, false
+	}
+	return bottom.model.ToData(s.means)
+}
+
+// swap offers to trade the lower floor's hidden state h for the upper floor's visible state v. Each state is next
+// used only through the input that it gives to the units opposite, so it is those inputs that are traded.
+func (s *Stack) swap(lower, upper *floor, key kernel.Key) (accepted int) {
+	h, v := lower.h, upper.x
+	lower.down.Forward(lower.x2, v, kernel.Unit{Bias: lower.b})
+	upper.up.Forward(upper.h, v, kernel.Unit{Bias: upper.c})
+	upper.up.Forward(upper.h2, h, kernel.Unit{Bias: upper.c})
+	h.State(h.Mat)
+	v.State(v.Mat)
+	key.Uniform(s.uniform)
+	for r, u := range s.uniform {
+		gain := s.logP(v.Row(r), lower.c, lower.x2.Row(r), lower.model.Gaussian) + s.logP(h.Row(r), upper.b, upper.h2.Row(r), false) -
+			s.logP(h.Row(r), lower.c, lower.x.Row(r), lower.model.Gaussian) - s.logP(v.Row(r), upper.b, upper.h.Row(r), false)
+		if float64(u) < math.Exp(gain) {
+			accepted++
+			copy(lower.x.Row(r), lower.x2.Row(r))
+			copy(upper.h.Row(r), upper.h2.Row(r))
+			lower.fromTop[r], upper.fromTop[r] = upper.fromTop[r], lower.fromTop[r]
+		}
+	}
+	return accepted
+}
+
+// logP returns minus the free energy of one layer's state, given its biases and its input to the layer opposite.
+func (s *Stack) logP(state, bias, input []float32, gaussian bool) float64 {
+	own := float64(kernel.Dot(state, bias))
+	if gaussian {
+		return own + float64(kernel.Dot(input, input))/2
+	}
+	return own + SumSoftplus(s.scratch[:copy(s.scratch, input)])
+}
+
+func squash(b *kernel.Batch) {
+	for r := range b.Rows {
+		kernel.Sigmoid(b.Row(r))
+	}
+}
+
+// X returns the states of the lowest visible units.
+func (s *Stack) X() *matrix.Matrix {
+	s.floors[0].x.State(kernel.Of(*s.visible))
+	return s.floors[0].model.ToData(s.visible)
+}

@@ -1,0 +1,94 @@
+//go:build unix
+
+package store
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func text(s string) func(io.Writer) error {
+	return func(w io.Writer) error { _, err := io.WriteString(w, s); return err }
+}
+
+func TestWritesBehaveAsOrdinaryOnes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	defer syscall.Umask(syscall.Umask(0o027))
+	check := func(err error, content string, mode os.FileMode) {
+		t.Helper()
+		got, _ := os.ReadFile("file")
+		if info, _ := os.Lstat("file"); err != nil || string(got) != content || info.Mode() != mode {
+			t.Fatalf("the file holds %q with mode %v (%v), want %q with %v", got, info.Mode(), err, content, mode)
+		}
+	}
+	_ = os.Symlink("file", "link")
+	check(WriteFile("link", text("new")), "new", 0o640)
+	_ = os.Chmod("file", 0o600)
+	check(WriteFile("link", text("again")), "again", 0o600)
+	_ = os.Chmod("file", 0o400)
+	if err := WriteFile("file", text("no")); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("over a read-only file: %v", err)
+	}
+	check(nil, "again", 0o400)
+}
+
+func TestOnlyAbandonedTemporaryFilesAreRemoved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	_ = os.WriteFile("out.123456789.tmp", nil, 0o600)
+	_ = os.WriteFile("other.123456789.tmp", nil, 0o600)
+	err := WriteFile("out", func(io.Writer) error { return CheckWritable("out") })
+	if left, _ := filepath.Glob("*"); err != nil || strings.Join(left, " ") != "other.123456789.tmp out" {
+		t.Errorf("left %q (%v)", left, err)
+	}
+}
+
+func TestCacheDropsWhatWasUnusedForLongest(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("BOLTZLAB_CACHE_GB", "0.000004") // three entries
+	c, _ := OpenCache(dir)
+	put := func(name string, age time.Duration) {
+		_ = c.Put(NewKey(name), name, make([]byte, 1000))
+		_ = os.Chtimes(c.path(NewKey(name), ".entry"), time.Time{}, time.Now().Add(-age))
+	}
+	titles := func() (all string) {
+		entries, _ := c.List()
+		for _, e := range entries {
+			all += e.Title
+		}
+		return all
+	}
+	put("a", 3*time.Hour)
+	put("b", 2*time.Hour)
+	put("c", time.Hour)
+	_, _ = c.Get(NewKey("a"))
+	if put("d", time.Minute); titles() != "cda" {
+		t.Errorf("the cache holds %q", titles())
+	}
+	_ = os.WriteFile(c.path(NewKey("e"), ".entry.123456789.tmp"), nil, 0o600)
+	_ = os.WriteFile(filepath.Join(dir, "notes.123456789.tmp"), nil, 0o600)
+	if files, _, err := c.Prune(1500); files != 3 || err != nil || titles() != "a" {
+		t.Errorf("pruning removed %d files and left %q (%v)", files, titles(), err)
+	}
+}
+
+func TestDamagedWeightsAndImpossibleMetadataAreRefused(t *testing.T) {
+	var file bytes.Buffer
+	_ = version1().write(&file)
+	flipped := bytes.Clone(file.Bytes())
+	flipped[len(flipped)-3] ^= 1
+	for want, content := range map[string][]byte{
+		"checksum":       flipped,
+		"binarize is -3": bytes.Replace(file.Bytes(), []byte(`"binarize":"30"`), []byte(`"binarize":"-3"`), 1),
+		"data_low":       bytes.Replace(file.Bytes(), []byte(`[0,-1,0]`), []byte(`[0,99,0]`), 1),
+	} {
+		if _, err := ReadModel(content); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-# The notebooks, ready to run offline, for amd64 and arm64. See docs/docker.md.
+# The notebooks, ready to run offline, for amd64 and arm64. See docs/start.md.
 # JupyterLab, GoNB, goimports and gopls are installed by the launcher, from its own pins.
 
 ARG BASE_IMAGE=debian:12.15-slim
@@ -25,7 +25,8 @@ ENV HOME=/home/student \
 # The home folder is open to every user of the container, so that `docker run --user` can match
 # whoever owns the mounted folder.
 RUN /usr/sbin/useradd --uid 1000 --no-create-home student && \
-    install -d -o student -g student -m 777 /home/student /work
+    install -d -o student -g student -m 777 /home/student /work && \
+    echo "export PATH=$PATH" > /etc/profile.d/boltzlab.sh # JupyterLab's terminal may be a login shell, which resets it
 COPY --chown=student:student . /home/student/boltzlab
 USER student
 WORKDIR /work

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -19,8 +21,8 @@ func init() { commands = append(commands, newCacheCommand) }
 func newCacheCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cache",
-		Short: "List or clear the cached models and results",
-		Long:  "List or clear the cached models and results. BOLTZLAB_CACHE moves their folder.",
+		Short: "List, prune or clear the cached models and results",
+		Long:  "List, prune or clear the cached models and results. BOLTZLAB_CACHE moves their folder,\nand BOLTZLAB_CACHE_GB sets their limit, which is 10 GB otherwise.",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -33,9 +35,16 @@ func newCacheCommand() *cobra.Command {
 			return do(cmd.OutOrStdout(), dir, cache)
 		}}
 	}
+	var gb float64
+	prune := action("prune", "Delete what killed runs left, and the longest unused results beyond the limit", func(out io.Writer, dir string, cache *store.Cache) error {
+		return pruneCache(out, dir, cache, gb)
+	})
+	prune.Flags().Float64Var(&gb, "max-gb", math.Inf(1), "keep at most this `size`, if it is below the limit")
+	prune.Flags().Lookup("max-gb").DefValue = "0" // so that the help shows no default
 	cmd.AddCommand(
-		action("list", "List results and checkpoints, oldest first", listCache),
-		action("clear", "Delete all results and checkpoints, and no other file", clearCache),
+		prune,
+		action("list", "List results and checkpoints, the longest unused first", listCache),
+		action("clear", "Delete all results and checkpoints, and mark the scorecard's records as out of date", clearCache),
 	)
 	return cmd
 }
@@ -56,13 +65,43 @@ func listCache(out io.Writer, dir string, cache *store.Cache) error {
 	return err
 }
 
+func pruneCache(out io.Writer, dir string, cache *store.Cache, gb float64) error {
+	if !(gb >= 0) {
+		return fmt.Errorf("--max-gb is %g: give a size of 0 or more", gb)
+	}
+	limit, _ := store.CacheLimit() // opening the cache has checked it
+	files, bytes, err := cache.Prune(int64(min(float64(limit), gb*1e9)))
+	left, _ := cache.List()
+	fmt.Fprintf(out, "Deleted %d file(s) (%.1f MB); %s left in %s\n", files, float64(bytes)/1e6, sizeOfCache(left), dir)
+	return err
+}
+
 func clearCache(out io.Writer, dir string, cache *store.Cache) error {
 	entries, _ := cache.List() // only to report; Clear meets the same faults
 	if err := cache.Clear(); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "Deleted %s from %s\n", sizeOfCache(entries), dir)
-	return nil
+	return retireRecords(out, dir)
+}
+
+// retireRecords marks the scorecard's records as out of date, since the results behind them are gone.
+func retireRecords(out io.Writer, dir string) (err error) {
+	count := 0
+	for _, preset := range []string{"quick", "paper"} {
+		folder := filepath.Join(dir, "records", preset)
+		records, _ := paper.ReadRecords(folder) // one that cannot be read is not on the scorecard
+		for _, r := range records {
+			if !r.Made.Retired {
+				r.Made.Retired = true
+				count, err = count+1, errors.Join(err, r.Save(folder))
+			}
+		}
+	}
+	if count > 0 && err == nil {
+		fmt.Fprintf(out, "Records that the scorecard now marks as out of date: %d\n", count)
+	}
+	return err
 }
 
 func sizeOfCache(entries []store.Entry) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -40,6 +41,17 @@ func TestCacheListAndClear(t *testing.T) {
 	}
 	if _, err := os.Stat(notes); err != nil {
 		t.Errorf("clear removed a file that is not the cache's: %v", err)
+	}
+}
+
+func TestClearRetiresTheRecordsAndKeepsTheirNumbers(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("BOLTZLAB_CACHE", dir)
+	folder := filepath.Join(dir, "records", "paper")
+	must(0, paper.Record{ID: "extra/mine", Measured: new(1.5)}.Save(folder))
+	said := succeed(t, "cache clear")
+	if r := must(paper.ReadRecords(folder))[0]; r.Standing() != paper.OutOfDate || *r.Measured != 1.5 || !strings.Contains(said, "out of date: 1") {
+		t.Errorf("got %+v and %q", r, said)
 	}
 }
 

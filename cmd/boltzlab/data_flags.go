@@ -11,12 +11,13 @@ import (
 )
 
 // dataHelp explains the DATA argument in a command's help.
-const dataHelp = `DATA is mnist, faces (synthetic), or the path of an IDX, CSV, TSV, .npy, .npz or
-MAT file, or of a folder of such files or of images. See docs/data.md.`
+const dataHelp = `DATA is mnist, faces (synthetic), or the path of an IDX, CSV, TSV, LIBSVM, .npy, .npz or
+MAT file, or of a folder, zip or tar of such files or of images. See docs/data.md.`
 
 // dataFlags turns a DATA argument and the flags that describe it into a data set.
 type dataFlags struct {
 	options load.Options
+	out     string // what the command will write, if anything
 }
 
 func addDataFlags(cmd *cobra.Command) *dataFlags {
@@ -41,19 +42,11 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 
 // read opens the data. An interrupt does not wait for a large file.
 func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string) (*load.Data, error) {
-	var data *load.Data
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = load.Open(nameOrPath, d.options)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-cmd.Context().Done():
-		return nil, cmd.Context().Err()
+	data, err := interruptible(cmd.Context(), 0, func() (*load.Data, error) { return load.Open(nameOrPath, d.options) })
+	if err != nil {
+		return nil, err
 	}
+	return data, checkNotRead(d.out, data.Files)
 }
 
 // open reads the data and prints what was assumed to standard error.

@@ -19,7 +19,7 @@ func TestInspect(t *testing.T) {
 	}{
 		{"pets.csv --shape 2x2 --out pets.npz", 0, []string{"2 for training", "2 high and 2 wide", "cat (1), dog (1)", "binary", "divided by 255"}},
 		{"pets.npz", 0, []string{"2 high and 2 wide", "mean 0.500000", "cat (1), dog (1)"}},
-		{"pets.npz --out pets.npz", 1, []string{"the data file itself"}},
+		{"pets.npz --out pets.npz", 1, []string{"which this command reads"}},
 		{"pets.csv --out pets.txt", 1, []string{".npz"}},
 		{"pets.csv --out " + filepath.Join("pets.csv", "x.npz"), 1, []string{"x.npz"}},
 		{"pets.csv --label colour", 1, []string{"colour", "kind"}},

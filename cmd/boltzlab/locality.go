@@ -1,10 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +17,7 @@ func newLocalityCommand() *cobra.Command {
 		Use:   "locality DATA",
 		Short: "Say whether a data set suits partitioned training",
 		Long: "Measure how the correlation between features falls with their distance, and say\n" +
-			"whether the data suits partitioned training. See docs/locality.md.\n\n" + dataHelp,
+			"whether the data suits partitioned training. See docs/data.md.\n\n" + dataHelp,
 		Example: "  boltzlab locality mnist --out curves.csv\n" +
 			"  boltzlab locality spectra.csv --shape signal",
 		Args: oneDataArgument,
@@ -32,7 +29,7 @@ func newLocalityCommand() *cobra.Command {
 	cmd.Flags().Uint64Var(&cfg.Seed, "seed", 0, "`number` that fixes the random layouts and the sample")
 	flags := addDataFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := checkLocalityOut(*out, args[0]); err != nil {
+		if err := flags.checkOptionalOut(*out, []string{".csv"}, args[0]); err != nil {
 			return err
 		}
 		set, err := flags.train(cmd, args[0])
@@ -58,14 +55,4 @@ func newLocalityCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-func checkLocalityOut(out, data string) error {
-	if out == "" {
-		return nil
-	}
-	if !strings.EqualFold(filepath.Ext(out), ".csv") {
-		return fmt.Errorf("--out is %q; give a name that ends in .csv", out)
-	}
-	return cmp.Or(checkNotData(out, data), store.CheckWritable(out))
 }

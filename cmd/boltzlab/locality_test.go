@@ -33,7 +33,7 @@ func TestLocalityCommand(t *testing.T) {
 		{[]string{"--shape", "signal", "--out", out}, true, "good match"},
 		{[]string{"--shape", "table"}, true, "does not apply"},
 		{[]string{"--shape", "table", "--out", out}, true, "was not written"},
-		{[]string{"--out", data}, false, "the data file itself"},
+		{[]string{"--out", data}, false, "which this command reads"},
 		{[]string{"--out", "curves.png"}, false, "ends in .csv"},
 		{[]string{"--out", filepath.Join(dir, "absent", "c.csv")}, false, "does not exist"},
 		{[]string{"--shape", "signal", "--permutations", "-1"}, false, "Permutations is -1"},

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -32,9 +33,13 @@ func main() {
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRootCommand()
 	root.SetArgs(args)
-	root.SetOut(stdout)
+	out := &checkedWriter{Writer: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
+	if lost := out.err.Load(); err == nil && lost != nil {
+		err = fmt.Errorf("the output was lost: %w", *lost)
+	}
 	if err == nil {
 		return 0
 	}
@@ -47,6 +52,20 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stderr, "boltzlab:", err)
 	return exitInterrupted
+}
+
+// A checkedWriter remembers a failure, so that no command need check its printing.
+type checkedWriter struct {
+	io.Writer
+	err atomic.Pointer[error]
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.err.Store(&err)
+	}
+	return n, err
 }
 
 func newRootCommand() *cobra.Command {

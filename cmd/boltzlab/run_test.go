@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -93,12 +94,45 @@ nb.Record("extra/product", float64(6*nb.Pick(1, 7)), 0.5)`,
 		"mine.html":        "data:image/png",
 		"figures/line.png": "PNG",
 		"figures/line.pdf": "PDF",
-		"results.csv":      "id,published,measured,spread\nextra/product,,42,0.5\n",
+		"results.csv":      "id,published,measured,spread,preset,standing\nextra/product,,42,0.5,paper,current\n",
 		"index.html":       "stopped early",
 	} {
 		got, err := os.ReadFile(filepath.Join(out, name))
 		if !strings.Contains(string(got), want) || strings.Contains(string(got), "third cell") {
 			t.Errorf("%s (%v) should hold %q, and nothing from the third cell", name, err, want)
 		}
+	}
+}
+
+func TestALearnerInACellIsKnownByItsSource(t *testing.T) {
+	needKernel(t)
+	t.Setenv("BOLTZLAB_CACHE", t.TempDir())
+	const train = `%%
+nb := notebook.Open(notebook.Quick)
+defer nb.Close()
+s := &sum{total: []float32{0}}
+_, err := nb.Train("sum", s)
+notebook.Check(err)
+nb.Say("result %v in %d steps", s.total[0], s.steps)`
+	out, source := t.TempDir(), filepath.Join(t.TempDir(), "mine.ipynb")
+	writeNotebook(t, source, `import "github.com/boltzlab/boltzlab/lib/notebook"
+type sum struct {
+	total []float32
+	steps int "cache:\"-\""
+}
+func (s *sum) Steps() int         { return 3 }
+func (s *sum) State() [][]float32 { return [][]float32{s.total} }
+func (s *sum) Step(int) error     { s.steps++; s.total[0] += term(); return nil }
+func term() float32               { return 1 }
+`+train,
+		"func unrelated() {}\nfunc term() float32 {\n\treturn 1 // as before\n}\n"+train,
+		"func term() float32 { return 2 }\n"+train,
+		"var size float32 = 2\nfunc term() float32 { return size }\n"+train,
+		train)
+	succeed(t, "run --out "+out+" "+source)
+	page := string(must(os.ReadFile(filepath.Join(out, "mine.html"))))
+	got := strings.Join(regexp.MustCompile(`result \d in \d|variable size`).FindAllString(page, -1), ", ")
+	if want := "result 3 in 3, result 3 in 0, result 6 in 3, variable size, result 6 in 3, variable size, result 6 in 3"; got != want {
+		t.Errorf("got %s\nwant %s", got, want)
 	}
 }

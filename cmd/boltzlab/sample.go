@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,39 +25,41 @@ func init() { commands = append(commands, newSampleCommand) }
 
 const (
 	maxStripFrames  = 1000
+	maxChains       = 100_000
 	maxSampleValues = 1 << 29 // 2 GB
 )
 
 type sampleFlags struct {
-	source, out                 string
-	depth, count, burnIn, steps int
-	noise                       float64
-	seed                        uint64
-	data                        *dataFlags
+	source, out, clamp                  string
+	depth, count, chains, burnIn, steps int
+	noise                               float64
+	seed                                uint64
+	states                              bool
+	data                                *dataFlags
 }
 
 func newSampleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sample FILE.safetensors --data DATA --out FILE.npy|FILE.png",
-		Short: "Run a Markov chain on a model and write its states",
-		Long: "Write consecutive states of one chain, as an N×H×W array of float32 or as a film strip.\n" +
-			"The chain starts at a training example of DATA that the seed chooses.\n\n" + dataHelp,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("sample takes one model file, as in `boltzlab sample dbn.safetensors --data mnist --out strip.png`; it got %q", args)
-			}
-			return nil
-		},
+		Short: "Run Markov chains on a model and write their frames",
+		Long: "Write consecutive frames of a chain, as an N×H×W array of float32 or as a film strip. The chain starts at\n" +
+			"a training example of DATA that the seed chooses.\n\n" +
+			"A frame of an RBM or a DBN holds the means of the visible units, which make clean pictures. For statistics\n" +
+			"of the model, add --states: means cut at a half do not follow its distribution.\n\n" + dataHelp,
+		Args: oneModelArgument("dbn.safetensors --data mnist --out strip.png"),
 	}
 	s := &sampleFlags{data: addDataFlags(cmd)}
 	f := cmd.Flags()
-	f.StringVar(&s.source, "data", "", "the `DATA` that the chain starts from")
+	f.StringVar(&s.source, "data", "", "the `DATA` that the chains start from")
 	f.StringVar(&s.out, "out", "", "the `file` to write, .npy or .png")
 	f.IntVar(&s.depth, "depth", 0, "the layer to sample in, from 1 (default the top)")
-	f.IntVar(&s.count, "count", 100, "states to write")
-	f.IntVar(&s.burnIn, "burn-in", 0, "states to throw away first")
-	f.IntVar(&s.steps, "steps", 1, "RBM and DBN: Gibbs steps between two states")
-	f.Float64Var(&s.noise, "noise", 0, "CAE: standard deviation of the noise (default what suits MNIST at that depth)")
+	f.IntVar(&s.count, "count", 100, "frames to write for each chain")
+	f.IntVar(&s.chains, "chains", 1, "independent chains, whose frames are written one chain after the other")
+	f.IntVar(&s.burnIn, "burn-in", 0, "frames to throw away first")
+	f.IntVar(&s.steps, "steps", 1, "Boltzmann machines: Gibbs steps between two frames")
+	f.BoolVar(&s.states, "states", false, "Boltzmann machines: write the states of the visible units, not their means")
+	f.StringVar(&s.clamp, "clamp", "", "hold the values at these `positions`, from 1, as they start, such as 1-392,700")
+	f.Float64Var(&s.noise, "noise", 0, "CAE: standard deviation of the noise (default what suits MNIST, or for a whitened model the data)")
 	f.Uint64Var(&s.seed, "seed", 1, "seed of every random draw")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return s.run(cmd, args[0]) }
 	return cmd
@@ -71,31 +73,60 @@ func (s *sampleFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	sampler, err := s.sampler(cmd, model)
+	layers, err := s.open(cmd, model)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	start, err := s.start(cmd, model)
+	set, err := s.data.examplesFor(cmd, s.source, model)
 	if err != nil {
 		return err
 	}
-	chain, err := sampler.Start(start.X, s.seed)
+	sampler, err := s.sampler(cmd, layers, set)
 	if err != nil {
 		return err
 	}
-	frames, bar := matrix.New(s.count, start.X.Cols), progress.Terminal(cmd.ErrOrStderr())
+	if most := maxSampleValues / set.X.Cols; s.count > most/s.chains {
+		return fmt.Errorf("--count is %d and --chains %d, which would take over 2 GB: ask for at most %d frames in all", s.count, s.chains, most)
+	}
+	order, starts := dataset.Permutation(set.Len(), s.seed), make([]int, s.chains)
+	for c := range starts {
+		starts[c] = order[c%len(order)]
+	}
+	chain, err := sampler.Start(set.X.Take(starts), s.seed)
+	if err != nil {
+		return err
+	}
+	frames, bar := matrix.New(s.chains*s.count, set.X.Cols), progress.Terminal(cmd.ErrOrStderr())
 	for t := -s.burnIn; t < s.count; t++ {
-		if cmd.Context().Err() != nil {
-			return fmt.Errorf("interrupted, and nothing was written: %w", cmd.Context().Err())
+		x, err := interruptible(cmd.Context(), 0, func() (*matrix.Matrix, error) { return chain.Next(), nil }) // a frame may take hours
+		if err != nil {
+			return fmt.Errorf("interrupted, and nothing was written: %w", err)
 		}
-		copy(frames.Row(max(t, 0)), chain.Next().Data)
+		for c := range x.Rows {
+			copy(frames.Row(c*s.count+max(t, 0)), x.Row(c))
+		}
 		bar.Progress("sampling", s.burnIn+t+1, s.burnIn+s.count)
 	}
-	if err := s.write(frames, start.Shape); err != nil {
+	if s.count >= 20 && s.clamp == "" { // a few frames, or held pixels, vary little in any chain
+		noteFrozen(cmd, frames.Slice(0, min(s.count, 2000)), someOf(set))
+	}
+	what := s.describe(model)
+	if err := s.write(frames, set.Shape, what); err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d states of one chain at depth %d\n", s.out, s.count, s.depth)
+	fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s\n", s.out, what)
 	return nil
+}
+
+func (s *sampleFlags) describe(model *store.Model) string {
+	kind, chains := "means", "one chain"
+	if s.states || model.Kind == "cae" { // a CAE's chain draws no pixels: its frames are its states
+		kind = "states"
+	}
+	if s.chains > 1 {
+		chains = fmt.Sprintf("each of %d chains", s.chains)
+	}
+	return fmt.Sprintf("%d consecutive %s of %s at depth %d", s.count, kind, chains, s.depth)
 }
 
 func (s *sampleFlags) format() string { return strings.ToLower(filepath.Ext(s.out)) }
@@ -105,12 +136,12 @@ func (s *sampleFlags) check(cmd *cobra.Command, model string) error {
 	switch {
 	case s.source == "":
 		return errors.New("--data is missing: name the data that the chain starts from, as in --data mnist")
-	case s.format() != ".npy" && s.format() != ".png":
-		return fmt.Errorf("--out is %q: name a .npy file for an array, or a .png file for a film strip", s.out)
 	case s.count < 1:
-		return fmt.Errorf("--count is %d: ask for at least 1 state", s.count)
-	case s.format() == ".png" && s.count > maxStripFrames:
-		return fmt.Errorf("--count is %d, but a film strip holds at most %d states: write a .npy file instead", s.count, maxStripFrames)
+		return fmt.Errorf("--count is %d: ask for at least 1 frame", s.count)
+	case s.chains < 1 || s.chains > maxChains:
+		return fmt.Errorf("--chains is %d: ask for 1 to %d", s.chains, maxChains)
+	case s.format() == ".png" && s.count > maxStripFrames/s.chains:
+		return fmt.Errorf("--count is %d and --chains %d, but a film strip holds at most %d frames: write a .npy file instead", s.count, s.chains, maxStripFrames)
 	case s.burnIn < 0:
 		return fmt.Errorf("--burn-in is %d: use 0 or more", s.burnIn)
 	case s.steps < 1:
@@ -118,67 +149,80 @@ func (s *sampleFlags) check(cmd *cobra.Command, model string) error {
 	case cmd.Flags().Changed("noise") && !(s.noise > 0):
 		return fmt.Errorf("--noise is %g: give a number above 0, or leave it out for the default", s.noise)
 	}
-	return cmp.Or(checkNotData(s.out, s.source), checkNotData(s.out, model), store.CheckWritable(s.out))
+	return s.data.checkOut(s.out, []string{".npy", ".png"}, s.source, model)
 }
 
-func (s *sampleFlags) sampler(cmd *cobra.Command, model *store.Model) (sampling.Sampler, error) {
-	if !cmd.Flags().Changed("depth") {
-		s.depth = len(model.Layers)
+// open returns the layers to sample in, and refuses flags that are for another kind of model.
+func (s *sampleFlags) open(cmd *cobra.Command, model *store.Model) (stack, error) {
+	switch isCAE := model.Kind == "cae"; {
+	case isCAE && cmd.Flags().Changed("steps"):
+		return nil, errors.New("--steps counts Gibbs steps, and a CAE has none: use --noise to change how far its chain moves")
+	case isCAE && s.states:
+		return nil, errors.New("--states is for an RBM or a DBN: a CAE's chain draws no pixels, so its frames are its states already")
+	case model.Kind == "dbm" && cmd.Flags().Changed("depth") && s.depth == 1:
+		return nil, errors.New("a DBM's chain runs in all its layers at once: leave --depth out")
+	case !isCAE && cmd.Flags().Changed("noise"):
+		return nil, errors.New("--noise is for a CAE, and this model is not one: use --steps to change how far its chain moves")
 	}
-	if s.depth < 1 || s.depth > len(model.Layers) {
-		return nil, fmt.Errorf("--depth is %d: this model can be sampled at depths from 1 to %d", s.depth, len(model.Layers))
-	}
-	if model.Kind == "cae" {
-		if cmd.Flags().Changed("steps") {
-			return nil, errors.New("--steps counts Gibbs steps, and a CAE has none: use --noise to change how far its chain moves")
+	return openStack(cmd, model, &s.depth)
+}
+
+func (s *sampleFlags) sampler(cmd *cobra.Command, layers stack, set *dataset.Set) (sampler sampling.Sampler, err error) {
+	switch m := layers.(type) {
+	case *cae.CAE:
+		if s.noise == 0 && m.Layers[0].Whitening != nil {
+			lab, err := experimentLab(cmd)
+			if err != nil {
+				return nil, err
+			}
+			if s.noise, err = lab.MatchNoise(m, set); err != nil {
+				return nil, fmt.Errorf("%w; or give --noise", err)
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "note: the noise is %.3g, chosen so that the chains vary as much as the data; --noise changes that\n", s.noise)
 		}
-		m, err := cae.FromStored(model)
+		sampler = sampling.Jacobian{Model: m, Noise: s.noise}
+	case *dbn.DBN:
+		sampler = sampling.Gibbs{Model: m, Steps: s.steps}
+	case machine:
+		sampler = sampling.Joint{Model: m.DBM, Steps: s.steps}
+	}
+	if cmd.Flags().Changed("clamp") {
+		known, err := parsePositions(s.clamp, set.X.Cols)
 		if err != nil {
 			return nil, err
 		}
-		return sampling.Jacobian{Model: m.Head(s.depth), Noise: s.noise}, nil
+		sampler = sampling.Clamped{Sampler: sampler, Known: known}
 	}
-	if cmd.Flags().Changed("noise") {
-		return nil, errors.New("--noise is for a CAE, and this model is not one: use --steps to change how far its chain moves")
+	if s.states {
+		sampler = sampling.States{Sampler: sampler}
 	}
-	m, err := dbn.FromStored(model)
-	if err != nil {
-		return nil, err
-	}
-	return sampling.Gibbs{Model: m.Head(s.depth), Steps: s.steps}, nil
+	return sampler, nil
 }
 
-// start returns the one example that the chain starts at, prepared as the model's training data were.
-func (s *sampleFlags) start(cmd *cobra.Command, model *store.Model) (*dataset.Set, error) {
-	set, err := s.data.train(cmd, s.source)
-	if err != nil {
-		return nil, err
+// parsePositions turns a list such as 1-392,700 into a mask over n values.
+func parsePositions(list string, n int) (*matrix.Matrix, error) {
+	mask := matrix.New(1, n)
+	for part := range strings.SplitSeq(list, ",") {
+		ends := strings.SplitN(part, "-", 2)
+		first, errFirst := strconv.Atoi(strings.TrimSpace(ends[0]))
+		last, errLast := strconv.Atoi(strings.TrimSpace(ends[len(ends)-1]))
+		if errFirst != nil || errLast != nil || first < 1 || last < first || last > n {
+			return nil, fmt.Errorf("--clamp has %q: give positions from 1 to %d, in reading order, or ranges of them such as 1-%d", part, n, (n+1)/2)
+		}
+		for i := first; i <= last; i++ {
+			mask.Data[i-1] = 1
+		}
 	}
-	n, none := model.Layers[0].Weight.Cols, dataset.Shape{}
-	switch {
-	case set.X.Cols != n:
-		return nil, fmt.Errorf("%s has examples of %d values, but the model takes %d: give the data and the data flags that it was trained with", s.source, set.X.Cols, n)
-	case s.count > maxSampleValues/n:
-		return nil, fmt.Errorf("--count is %d, which would take over 2 GB: ask for at most %d", s.count, maxSampleValues/n)
-	case model.Shape != none && set.Shape != none && model.Shape != set.Shape:
-		return nil, fmt.Errorf("%s has images of %d×%d, but the model was trained on %d×%d: give the data and the data flags that it was trained with",
-			s.source, set.Shape.Height, set.Shape.Width, model.Shape.Height, model.Shape.Width)
-	}
-	start := set.Take(dataset.Permutation(set.Len(), s.seed)[:1])
-	start.Shape = cmp.Or(model.Shape, set.Shape)
-	if model.Binarized {
-		start.BinarizeInPlace(model.Threshold)
-	}
-	return start, nil
+	return mask, nil
 }
 
-func (s *sampleFlags) write(frames *matrix.Matrix, shape dataset.Shape) error {
+func (s *sampleFlags) write(frames *matrix.Matrix, shape dataset.Shape, title string) error {
 	if s.format() == ".npy" {
 		return export.NPY(s.out, frames, shape)
 	}
-	strip := figure.Images{Title: fmt.Sprintf("Consecutive states at depth %d, row by row", s.depth), X: frames, Shape: shape}
+	strip := figure.Images{Title: title + ", row by row", X: frames, Shape: shape}
 	if shape.Height > 1 {
-		strip.Columns = min(frames.Rows, 20)
+		strip.Columns = min(s.count, 20)
 	}
 	return store.WriteFile(s.out, func(w io.Writer) error { return figure.WritePNG(w, strip) })
 }

@@ -91,8 +91,8 @@ func TestSampleRefusesBadInput(t *testing.T) {
 	for line, want := range map[string]string{
 		"sample m.safetensors --out s.npy":                   "--data is missing",
 		"sample bars.npy --data bars.npy --out s.npy":        "bars.npy",
-		"train cae bars.npy --out s.npy --hold-out 40":       "cannot hold out 40 of 40",
-		good + "--out s.jpg":                                 ".png file",
+		"train cae bars.npy --out c --hold-out 40":           "cannot hold out 40 of 40",
+		good + "--out s.jpg":                                 "or .png",
 		good + "--out bars.npy":                              "bars.npy",
 		good + "--out " + filepath.Join("bars.npy", "s.npy"): "s.npy",
 		good + "--depth 3":                                   "from 1 to 2",

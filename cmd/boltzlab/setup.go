@@ -45,5 +45,8 @@ func setUp(cmd *cobra.Command, register bool) error {
 		return fmt.Errorf("registering the kernel: %w; set JUPYTER_DATA_DIR to a folder you can write", err)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Registered the kernel \"Go (gonb)\" in %s.\nCopy the notebooks from %s.\n", path, bench.Library.Notebooks())
+	if bench.Library.Checkout {
+		fmt.Fprintf(cmd.OutOrStdout(), "Its cells import the checkout in %s, edits included. For other users, run an installed boltzlab outside any checkout.\n", bench.Library.Dir)
+	}
 	return nil
 }

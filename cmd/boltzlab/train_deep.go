@@ -19,38 +19,56 @@ import (
 func init() { trainCommands = append(trainCommands, newTrainDBNCommand, newTrainCAECommand) }
 
 const stackHelp = `
-The defaults are the settings of the paper preset: see docs/paper2.md. --hidden sets
-the depth too; layers above the second take the second's other settings.`
+The defaults are the settings of the paper preset: see docs/method.md, also for
+grey photographs. --hidden sets the depth too; layers above the second take the second's
+other settings.`
 
 func newTrainDBNCommand() *cobra.Command {
 	cmd, t := newTraining("dbn", "Train a deep belief network",
-		"Train a deep belief network, one RBM at a time: 1024 and 1024 hidden units, or 512\nand 1024 over Gaussian units."+stackHelp)
-	holdOut := addHoldOutFlag(cmd)
+		"Train a deep belief network, one RBM at a time: 1024 and 1024 hidden units, or 512\nand 1024 over Gaussian units."+stackHelp+
+			"\n\n--recipe likelihood trains the RBM of that recipe, or keeps the one that --from names, and\nthen a second layer that starts as its mirror image.")
 	steps := cmd.Flags().Int("steps", 0, "Gibbs steps in one update; fewer train faster, but give chains that mix worse")
 	partitioned := cmd.Flags().Bool("partitioned", false, "train the first layer in partitions, as train rbm does")
 	decay := cmd.Flags().Float64("decay", 0, "weight decay")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *partitioned && t.from != "" {
+			return errors.New("--partitioned starts a new first layer, and --from goes on from a trained one: give one of them")
+		}
 		var layers []rbm.Config
-		prepare := func(data *load.Data) (set *dataset.Set, settings any, err error) {
-			if layers = dbn.PaperConfig(t.seed); t.visibleUnits(cmd, data) == rbm.Gaussian {
+		unroll := false // whether the second layer starts as the first, upside down
+		prepare := func(data *load.Data, set *dataset.Set) (settings any, err error) {
+			switch err := t.chooseWhitening(cmd, data, *partitioned); {
+			case err != nil:
+				return nil, err
+			case t.recipe == "likelihood":
+				layers = dbn.LikelihoodConfig(t.seed)
+			case t.photographs:
+				layers = t.photoLayers(set)
+			case t.visibleUnits(cmd, data) == rbm.Gaussian:
 				layers = dbn.GaussianConfig(t.seed)
+			default:
+				layers = dbn.PaperConfig(t.seed)
+			}
+			if unroll = t.recipe == "likelihood" && len(t.hidden) < 2 && (t.hidden == nil || t.start != nil); unroll {
+				t.hidden = []int{cmp.Or(append(t.hidden, layers[0].Hidden)...), set.X.Cols}
 			}
 			layers = resize(layers, t.hidden, func(l *rbm.Config, units int) { l.Hidden = units })
 			for i := range layers {
 				l := &layers[i]
-				l.Epochs, l.Batch, l.Rate, l.Steps = cmp.Or(t.epochs, l.Epochs), cmp.Or(t.batch, l.Batch), cmp.Or(t.rate, l.Rate), cmp.Or(*steps, l.Steps)
+				l.Rate, l.Steps = cmp.Or(t.rate, l.Rate), cmp.Or(*steps, l.Steps)
+				l.Epochs, l.Batch = t.pace(set, l.Epochs, l.Batch)
+				if i > 0 && isSmallTable(set) {
+					l.Centred = true // the units below vary little about their means, which would drown that
+				}
 				if cmd.Flags().Changed("decay") {
 					l.Decay = *decay
 				}
 			}
-			if layers, err = dbn.WithDefaults(layers); err != nil {
-				return nil, nil, err
-			}
-			set, err = holdOut(args[0], data)
-			return set, []any{layers, *partitioned}, err
+			layers, err = dbn.WithDefaults(layers)
+			return []any{layers, *partitioned, unroll}, err
 		}
-		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, set *dataset.Set) (*store.Model, error) {
-			model, err := trainDBN(lab, set, layers, *partitioned)
+		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, how experiment.Training, set *dataset.Set) (*store.Model, error) {
+			model, err := trainDBN(lab, how, set, layers, *partitioned, unroll)
 			if err != nil {
 				return nil, err
 			}
@@ -60,25 +78,36 @@ func newTrainDBNCommand() *cobra.Command {
 	return cmd
 }
 
-func trainDBN(lab *experiment.Lab, set *dataset.Set, layers []rbm.Config, partitioned bool) (*dbn.DBN, error) {
-	if !partitioned {
-		return lab.DBN(set, layers...)
+func trainDBN(lab *experiment.Lab, how experiment.Training, set *dataset.Set, layers []rbm.Config, partitioned, unroll bool) (_ *dbn.DBN, err error) {
+	if !partitioned && !unroll {
+		return lab.With(how).DBN(set, layers...)
 	}
-	levels, err := rbm.Levels(set.Len(), set.X.Cols, layers[0].Hidden)
-	if err != nil {
-		return nil, err
+	levels := []rbm.Level{{}}
+	if partitioned {
+		if levels, err = rbm.Levels(set.Len(), set.X.Cols, layers[0].Hidden); err != nil {
+			return nil, err
+		}
 	}
-	stages, err := lab.Partitioned(set, layers[0], levels)
-	if err != nil {
-		return nil, err
+	if how.From == nil {
+		stages, err := lab.With(how).Partitioned(set, layers[0], levels)
+		if err != nil {
+			return nil, err
+		}
+		how.From = stages[len(stages)-1].Model
 	}
-	return lab.DBNAbove(stages[len(stages)-1].Model, set, layers[1:]...)
+	if how.Keep = 1; unroll {
+		first, err := dbn.FromStored(how.From.Stored())
+		if err != nil {
+			return nil, err
+		}
+		how.From, set = first.Unroll(), set.BinarizeRandomly(layers[1].Seed) // the bound is over the codes of states, not of grey images
+	}
+	return lab.With(how).DBN(set, layers[1:]...)
 }
 
 func newTrainCAECommand() *cobra.Command {
 	cmd, t := newTraining("cae", "Train a stack of contractive auto-encoders",
 		"Train contractive auto-encoders, one layer at a time: 1000 and 1000 hidden units."+stackHelp)
-	holdOut := addHoldOutFlag(cmd)
 	contraction := cmd.Flags().Float64("contraction", 0, "weight of the contractive penalty, for every layer")
 	partitioned := cmd.Flags().Bool("partitioned", false, "")
 	cmd.Flags().Lookup("partitioned").Hidden = true // known only so that it gets a better answer than "unknown flag"
@@ -86,23 +115,37 @@ func newTrainCAECommand() *cobra.Command {
 		if *partitioned {
 			return errors.New("--partitioned is a way to train RBMs, and a CAE has none: leave it out, or use `train rbm` or `train dbn`")
 		}
-		layers := resize(cae.PaperConfig(t.seed), t.hidden, func(l *cae.Config, units int) { l.Hidden = units })
-		prepare := func(data *load.Data) (*dataset.Set, any, error) {
+		var layers []cae.Config
+		prepare := func(data *load.Data, set *dataset.Set) (any, error) {
+			if err := t.chooseWhitening(cmd, data, false); err != nil {
+				return nil, err
+			}
+			if layers = cae.PaperConfig(t.seed); t.photographs {
+				layers = cae.PhotoConfig(set.Len(), t.seed)
+				layers[0].Whiten.Components = cmp.Or(t.components(), layers[0].Whiten.Components)
+			} else {
+				scale := penaltyScale(set)
+				layers[0].Contraction, layers[1].Contraction = scale*layers[0].Contraction, scale*layers[1].Contraction
+			}
+			if layers[0].Contraction != cae.PaperConfig(0)[0].Contraction && !cmd.Flags().Changed("contraction") {
+				fmt.Fprintf(cmd.ErrOrStderr(), "note: to suit the scale of the data, the penalty is %.2g in the first layer and %.2g above; --contraction changes that\n", layers[0].Contraction, layers[1].Contraction)
+			}
+			layers = resize(layers, t.hidden, func(l *cae.Config, units int) { l.Hidden = units })
 			for i := range layers {
 				l := &layers[i]
-				l.Epochs, l.Batch, l.Rate = cmp.Or(t.epochs, l.Epochs), cmp.Or(t.batch, l.Batch), cmp.Or(t.rate, l.Rate)
+				l.Rate = cmp.Or(t.rate, l.Rate)
+				l.Epochs, l.Batch = t.pace(set, l.Epochs, l.Batch)
 				if cmd.Flags().Changed("contraction") {
 					l.Contraction = *contraction
 				}
 				if _, err := l.WithDefaults(); err != nil {
-					return nil, nil, fmt.Errorf("layer %d: %w", i+1, err)
+					return nil, fmt.Errorf("layer %d: %w", i+1, err)
 				}
 			}
-			set, err := holdOut(args[0], data)
-			return set, layers, err
+			return layers, nil
 		}
-		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, set *dataset.Set) (*store.Model, error) {
-			model, err := lab.CAE(set, layers...)
+		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, how experiment.Training, set *dataset.Set) (*store.Model, error) {
+			model, err := lab.With(how).CAE(set, layers...)
 			if err != nil {
 				return nil, err
 			}
@@ -123,19 +166,4 @@ func resize[Config any](defaults []Config, sizes []int, setSize func(layer *Conf
 		setSize(&layers[i], units)
 	}
 	return layers
-}
-
-// addHoldOutFlag adds --hold-out, and returns the function that gives the rows left to train on.
-func addHoldOutFlag(cmd *cobra.Command) func(nameOrPath string, data *load.Data) (*dataset.Set, error) {
-	n := cmd.Flags().Int("hold-out", 0, "leave the last `N` training examples out, for validation (default 10000 for mnist, as in the notebooks; else 0)")
-	return func(nameOrPath string, data *load.Data) (*dataset.Set, error) {
-		if nameOrPath == "mnist" && !cmd.Flags().Changed("hold-out") {
-			*n = 10000
-		}
-		if *n == 0 {
-			return data.Train, nil
-		}
-		splits, err := data.HoldOut(*n)
-		return splits.Train, err
-	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -17,31 +18,48 @@ func init() { trainCommands = append(trainCommands, newTrainRBMCommand) }
 
 func newTrainRBMCommand() *cobra.Command {
 	cmd, t := newTraining("rbm", "Train a restricted Boltzmann machine, whole or in partitions",
-		"Train a restricted Boltzmann machine by CD-1. The defaults reproduce Table I of\n"+
-			"paper 1: 500 hidden units, 15 epochs, batch 10, rate 0.06, images binarised at 30.\n"+
-			"Gaussian units take the grey levels as they are, at rate 0.002.")
+		"Train a restricted Boltzmann machine by CD-k or PCD. The defaults come near Table I of\n"+
+			"paper 1: CD-1, 500 hidden units, 15 epochs, batch 10, rate 0.06, images binarised at 30.\n"+
+			"Gaussian units take the grey levels as they are, at rate 0.002. Grey photographs get\nthe first layer of `train dbn` instead, with its whitening.\n\n"+
+			"--recipe likelihood trains the best model that we can in a quarter of an hour: see docs/method.md.")
 	partitioned := cmd.Flags().Bool("partitioned", false, "train in 28, 20, 15, 10, 5, 2 and 1 partitions, at about the cost of one RBM")
+	steps := cmd.Flags().Int("steps", 1, "Gibbs steps in one update: the k of CD-k")
+	chains := cmd.Flags().Int("chains", 0, "train by persistent CD, with `N` chains; such a model samples better")
+	decay := cmd.Flags().Float64("decay", 0, "weight decay")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(t.hidden) > 1 {
+		switch {
+		case len(t.hidden) > 1:
 			return fmt.Errorf("--hidden gives %d layers, but an RBM has one: give one number, or use `train dbn`", len(t.hidden))
+		case *steps < 1:
+			return fmt.Errorf("--steps is %d: use 1 or more", *steps)
+		case *chains < 0:
+			return fmt.Errorf("--chains is %d: give a number such as 100 for PCD, or leave it out for CD", *chains)
 		}
-		cfg, levels := rbm.Config{Epochs: t.epochs, Batch: t.batch, Rate: t.rate, Seed: t.seed}, []rbm.Level{{}}
-		if len(t.hidden) == 1 {
-			cfg.Hidden = t.hidden[0]
-		}
-		prepare := func(data *load.Data) (set *dataset.Set, settings any, err error) {
-			cfg.Units = t.visibleUnits(cmd, data)
+		cfg, levels := rbm.Config{}, []rbm.Level{{}}
+		prepare := func(data *load.Data, set *dataset.Set) (settings any, err error) {
+			if err := t.chooseWhitening(cmd, data, *partitioned); err != nil {
+				return nil, err
+			}
+			cfg = t.rbmDefaults(cmd, data, set)
+			override(cmd, "chains", &cfg.Chains, *chains)
+			override(cmd, "steps", &cfg.Steps, *steps)
+			override(cmd, "decay", &cfg.Decay, *decay)
+			cfg.Batch, cfg.Rate = cmp.Or(t.batch, cfg.Batch), cmp.Or(t.rate, cfg.Rate)
+			if cfg, err = cfg.WithDefaults(); err != nil {
+				return nil, err
+			}
+			cfg.Epochs, cfg.Batch = t.pace(set, cfg.Epochs, cfg.Batch)
 			// The paper's threshold is for ink on paper. A table's columns are read as probabilities.
 			if cfg.Units == rbm.Binary && t.binarize == "" && data.Train.Shape.Height > 1 {
 				t.threshold = 30
 			}
-			if cfg, err = cfg.WithDefaults(); err == nil && *partitioned {
-				levels, err = rbm.Levels(data.Train.Len(), data.Train.X.Cols, cfg.Hidden)
+			if *partitioned {
+				levels, err = rbm.Levels(set.Len(), set.X.Cols, cfg.Hidden)
 			}
-			return data.Train, []any{cfg, levels}, err
+			return []any{cfg, levels}, err
 		}
-		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, set *dataset.Set) (*store.Model, error) {
-			stages, err := lab.Partitioned(set, cfg, levels)
+		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, how experiment.Training, set *dataset.Set) (*store.Model, error) {
+			stages, err := lab.With(how).Partitioned(set, cfg, levels)
 			if err != nil {
 				return nil, err
 			}
@@ -55,4 +73,27 @@ func newTrainRBMCommand() *cobra.Command {
 		}})
 	}
 	return cmd
+}
+
+// override gives a setting a flag's value, if the flag was typed.
+func override[T any](cmd *cobra.Command, flag string, setting *T, value T) {
+	if cmd.Flags().Changed(flag) {
+		*setting = value
+	}
+}
+
+// rbmDefaults returns the settings that suit the data, at the size that --hidden gives.
+func (t *training) rbmDefaults(cmd *cobra.Command, data *load.Data, set *dataset.Set) (cfg rbm.Config) {
+	switch {
+	case t.recipe == "likelihood":
+		cfg = rbm.LikelihoodConfig(t.seed)
+	case t.photographs:
+		cfg = t.photoLayers(set)[0]
+	default:
+		cfg = rbm.Config{Units: t.visibleUnits(cmd, data), SampleInputs: t.drawn(), Seed: t.seed}
+	}
+	if len(t.hidden) == 1 {
+		cfg.Hidden = t.hidden[0]
+	}
+	return cfg
 }

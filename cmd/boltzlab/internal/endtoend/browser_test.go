@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // JavaScript expressions for what the active cell shows.
@@ -25,11 +26,19 @@ func TestFirstNotebookInABrowser(t *testing.T) {
 	lab, _ := startLab(t, t.TempDir())
 	p := open(t, startBrowser(t), lab, firstNotebook)
 
+	t.Log("run a cell before the set-up cell, and get a hint")
+	p.source("figure.Filters")
+	p.start()
+	p.until("the hint shows", printed+`.includes("run the set-up cell first")`)
+
+	t.Log("find no export that would fail")
+	formats := p.MustEval(`async () => Object.keys(await (await fetch('/api/nbconvert')).json()).join()`).Str()
+	if !strings.Contains(formats, "html") || strings.Contains(formats, "pdf") {
+		t.Errorf("the export menu offers %s", formats)
+	}
+
 	t.Log("run all, and see a picture")
-	p.choose("Edit", "Clear Outputs of All Cells")
-	p.until("the saved pictures are gone", `$('.jp-OutputArea img').length == 0`)
-	p.choose("Run", "Run All Cells")
-	p.until("the cells start", anyRunning)
+	p.runAll()
 	p.finish()
 	p.wantNoErrors()
 	code := p.source("figure.Filters")
@@ -70,12 +79,34 @@ func TestFirstNotebookInABrowser(t *testing.T) {
 	p.interrupt()
 }
 
+func TestOwnModelInABrowser(t *testing.T) {
+	lab, _ := startLab(t, t.TempDir())
+	p := open(t, startBrowser(t), lab, "12-your-own-model.ipynb")
+	p.choose("Edit", "Clear Outputs of All Cells")
+	code := p.source("func trained(")
+	p.choose("Run", "Run All Above Selected Cell")
+	p.finish()
+	p.source("func trained(")
+	p.retype(change(t, code, `1000, nb.Pick\(\d+, \d+\)`, "100, 3000")) // it outlasts the test
+
+	t.Log("see the curve grow in place")
+	p.start()
+	p.until("a curve shows", pictures)
+	p.until("the curve changes", fmt.Sprintf("![%q, ''].includes(%s)", p.value(pictures), pictures))
+	if count := p.value(`$('.jp-Cell.jp-mod-active .jp-OutputArea img').length`); count != "1" {
+		t.Errorf("the cell shows %s pictures", count)
+	}
+
+	t.Log("interrupt, rerun, and see it resume")
+	p.interrupt()
+	p.start()
+	p.until("the cell says that it resumes", printed+".includes('resuming from the checkpoint')")
+	p.interrupt()
+}
+
 // longCell outlasts the test on any machine.
 const longCell = `%%
-nb := notebook.Open(preset)
-defer nb.Close()
-_, err := nb.RBM(nb.MNIST().Train.Binarize(30), rbm.Config{Hidden: 500, Batch: 10, Epochs: 300})
-notebook.Check(err)`
+nb.RBM(nb.MNIST().Train.Binarize(30), rbm.Config{Hidden: 500, Batch: 10, Epochs: 300})`
 
 func (p page) interrupt() {
 	p.t.Helper()
@@ -104,11 +135,7 @@ func TestSliderInABrowser(t *testing.T) {
 	p.until("the first picture shows", pictures)
 	before := p.value(pictures)
 
-	key := input.End
-	if slider.MustEval(`() => this.value == this.max`).Bool() {
-		key = input.Home
-	}
-	slider.MustType(key)
+	slider.MustType(input.ArrowLeft)
 	p.until("the picture changes", fmt.Sprintf("![%q, ''].includes(%s)", before, pictures))
 	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
 		slider.MustScrollIntoView()
@@ -118,4 +145,70 @@ func TestSliderInABrowser(t *testing.T) {
 	p.MustElementR(current+".jp-OutputArea button", "Done").MustClick()
 	p.finish()
 	p.wantNoErrors()
+
+	t.Log("reload while the sliders are live, and get the kernel back")
+	p.start()
+	p.MustElement(current + `.jp-OutputArea input[type="range"]`)
+	p.until("a picture shows", pictures)
+	p.choose("File", "Save Notebook")
+	p.until("the notebook is saved", `!document.querySelector('.lm-TabBar-tab.jp-mod-dirty')`)
+	p.MustEval(`() => window.addEventListener('beforeunload', e => e.stopImmediatePropagation(), true)`)
+	p.MustReload()
+	p.until("the kernel is there", `/Go \(gonb\)/.test(document.querySelector('#jp-main-statusbar')?.innerText) && $('.jp-CodeCell').length > 0`)
+	p.source("playground-chains")
+	p.retype("%%\nnb.Say(\"answer %d\", 6*7)")
+	p.start()
+	p.until("another cell runs", printed+".includes('answer 42')")
+}
+
+// press clicks a toolbar's button by the start of its title. Rod would wait for ever for such a web component.
+func (p page) press(title string) {
+	box := p.MustEval(`title => [...document.querySelectorAll('[title^="' + title + '"]')]
+		.map(e => e.getBoundingClientRect().toJSON()).find(box => box.width > 0)`, title)
+	p.Mouse.MustMoveTo(box.Get("x").Num()+box.Get("width").Num()/2, box.Get("y").Num()+box.Get("height").Num()/2)
+	p.Mouse.MustClick(proto.InputMouseButtonLeft)
+}
+
+func TestUploadAndDownloadInABrowser(t *testing.T) {
+	dir, browser := t.TempDir(), startBrowser(t)
+	lab, _ := startLab(t, dir)
+	p := open(t, browser, lab, "09-your-data.ipynb")
+	table := "length,width,mass\n"
+	for i := range 200 {
+		size := float64(i%2*40 + i%7)
+		table += fmt.Sprintf("%g,%g,%g\n", 100+size, 50+size/2+float64(i%3), 1000+10*size)
+	}
+	source := filepath.Join(t.TempDir(), "parts.csv")
+	if err := os.WriteFile(source, []byte(table), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	// The upload button clicks a file input that is not in the page: catch it, in place of the system's dialog.
+	p.MustEval(`() => { HTMLInputElement.prototype.click = function () { this.id = 'upload'; document.body.append(this) } }`)
+	p.press("Upload")
+	p.MustElement("#upload").MustSetFiles(source)
+	p.MustElementR(".lm-TabBar-tab.lm-mod-current", "parts.csv") // JupyterLab opens what was uploaded
+	p.MustElementR(".lm-TabBar-tabLabel", "^09-").MustClick()
+
+	code := p.source("var path")
+	p.retype(change(t, code, `"mnist"`, `"parts.csv"`))
+	p.source("export.Bundle")
+	p.choose("Run", "Run All Above Selected Cell")
+	p.start()
+	p.finish()
+	p.wantNoErrors()
+
+	p.press("Refresh")
+	wait := browser.Timeout(patience).WaitDownload(dir)
+	p.MustElementR(".jp-DirListing-itemText", "^parts.csv-results.zip$").MustScrollIntoView()
+	if err := p.MustElementR(".jp-DirListing-itemText", "^parts.csv-results.zip$").Click(proto.InputMouseButtonRight, 1); err != nil {
+		t.Fatal(err)
+	}
+	p.MustElementR(".lm-Menu-itemLabel", "^Download$").MustClick()
+	const check = `import csv, io, sys, zipfile
+rows = list(csv.DictReader(io.TextIOWrapper(zipfile.ZipFile(sys.argv[1]).open("samples.csv"))))
+assert len(rows) == 100 and 1000 < sum(float(r["mass"]) for r in rows) / 100 < 1500, rows[:3]`
+	pythons, _ := filepath.Glob(filepath.Join(os.Getenv("BOLTZLAB_HOME"), "jupyter-*", "bin", "python"))
+	if _, err := output(dir, nil, pythons[0], "-c", check, wait().GUID); err != nil {
+		t.Error(err)
+	}
 }

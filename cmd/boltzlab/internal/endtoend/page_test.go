@@ -127,6 +127,14 @@ func (p page) start() {
 	p.until("the cell starts", anyRunning)
 }
 
+// runAll clears the saved outputs, and starts every cell.
+func (p page) runAll() {
+	p.choose("Edit", "Clear Outputs of All Cells")
+	p.until("the saved pictures are gone", `$('.jp-OutputArea img').length == 0`)
+	p.choose("Run", "Run All Cells")
+	p.until("the cells start", anyRunning)
+}
+
 const anyRunning = `$('.jp-InputPrompt').some(prompt => prompt.textContent.includes('*'))`
 
 func (p page) finish() {

@@ -4,13 +4,17 @@ Writes TARGET and its HTML twin, also after a failure, which it explains on stan
 """
 
 import asyncio
+import copy
+import html
 import os
 import re
 import signal
 import sys
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
+from latex2mathml.converter import convert
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert import HTMLExporter
@@ -28,7 +32,9 @@ async def execute(notebook: NotebookNode) -> str:
     async def pass_on_interrupt() -> None:
         # An interrupted cell saves its checkpoint, which a killed kernel would not.
         await stop.wait()
-        await client.km.interrupt_kernel()
+        while True:  # GoNB does not listen while a cell compiles
+            await client.km.interrupt_kernel()
+            await asyncio.sleep(1)
 
     async with client.async_setup_kernel():
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -74,11 +80,54 @@ def is_blank(output: NotebookNode) -> bool:
     return output.output_type == "display_data" and not any(str(v).strip() for v in output.data.values())
 
 
-def to_html(notebook: NotebookNode, title: str) -> str:
-    """Render a page whose links to other notebooks lead to their pages."""
-    page, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": title}})
-    page = page.replace("</head>", "<style>.highlight pre { white-space: pre-wrap; tab-size: 4 }</style></head>", 1)
-    return re.sub(r'(href="[^":]*)\.ipynb([#"])', r"\1.html\2", page)
+# Code comes first, so that a dollar sign inside it stays one.
+FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\\\$|\$\$(.+?)\$\$|\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)", re.DOTALL)
+
+
+def typeset(notebook: NotebookNode) -> dict[str, str]:
+    """Put a token in place of each formula, and return their MathML, which a browser shows without a script."""
+    formulas: dict[str, str] = {}
+
+    def replace(match: re.Match[str]) -> str:
+        if not (latex := match[1] or match[2]):
+            return match[0]
+        token = f"FORMULA{len(formulas)}END"
+        try:
+            formulas[token] = convert(latex, display="block" if match[1] else "inline")
+        except Exception:  # noqa: BLE001  it has many kinds for LaTeX that it does not know
+            formulas[token] = html.escape(match[0])
+        return token
+
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = FORMULA.sub(replace, cell.source)
+    return formulas
+
+
+def to_html(notebook: NotebookNode, target: Path) -> str:
+    """Render a page that needs no network, and follows the reader's light or dark theme."""
+    notebook, exporter = copy.deepcopy(notebook), HTMLExporter()
+    formulas = typeset(notebook)
+    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": target.stem}})
+    head, body = page.split("</head>", 1)
+    dark = next(p for d in exporter.template_paths if (p := Path(d, "static", "theme-dark.css")).exists())
+    style = (
+        ".highlight pre { white-space: pre-wrap; tab-size: 4 } math[display=block] { margin: 1em 0 }"
+        f"@media (prefers-color-scheme: dark) {{ {dark.read_text(encoding='utf-8')} }}"
+    )
+    head = re.sub(r"<script\b.*?</script>", "", head, flags=re.DOTALL)
+    body = re.sub(r'<[^>]*>|FORMULA\d+END', lambda m: formulas.get(m[0], m[0]), body)
+    planned = os.environ.get("BOLTZLAB_PAGES", "").splitlines()
+
+    def link(match: re.Match[str]) -> str:
+        """Lead to the other notebook's page, or nowhere if it has none."""
+        other = os.path.normpath(target.parent / f"{unquote(match[1])}.ipynb")
+        if other in planned or Path(other).with_suffix(".html").exists():
+            return f'<a href="{match[1]}.html{match[2] or ""}">{match[3]}</a>'
+        return match[3]
+
+    body = re.sub(r'<a href="([^":#]*)\.ipynb(#[^"]*)?"[^>]*>(.*?)</a>', link, body, flags=re.DOTALL)
+    return f"{head}<style>{style}</style></head>{body}"
 
 
 def write(path: Path, text: str) -> None:
@@ -97,7 +146,7 @@ def main(source: Path, target: Path) -> int:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if not is_blank(output)]
     write(target, nbformat.writes(notebook) + "\n")
-    write(target.with_suffix(".html"), to_html(notebook, target.stem))
+    write(target.with_suffix(".html"), to_html(notebook, target))
     sys.stdout.write(failure)
     return 1 if failure else 0
 

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,10 @@ import (
 //go:embed index.html.tmpl
 var indexText string
 
-var indexPage = template.Must(template.New("index").Parse(indexText))
+var indexPage = template.Must(template.New("index").Funcs(template.FuncMap{"link": link}).Parse(indexText))
+
+// link escapes a path, in which a # or a ? is part of the name.
+func link(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 
 type indexEntry struct {
 	Name, Title string

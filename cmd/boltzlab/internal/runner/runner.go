@@ -37,6 +37,7 @@ type Runner struct {
 
 	mu     sync.Mutex // guards Log and failed
 	failed []string
+	pages  []string // the targets of this run, to which pages may link
 }
 
 // Check finds the faults that need no kernel, so that they show before any long work.
@@ -62,6 +63,10 @@ func (r *Runner) Check(notebooks []Notebook) error {
 
 // Run executes the notebooks. A failing cell ends its notebook, and the others go on.
 func (r *Runner) Run(ctx context.Context, notebooks []Notebook) error {
+	r.pages = nil
+	for _, nb := range notebooks {
+		r.pages = append(r.pages, r.target(nb))
+	}
 	// The scorecard reads what the others record, so it starts when they have ended.
 	for _, scorecards := range []bool{false, true} {
 		var group errgroup.Group
@@ -115,6 +120,7 @@ func (r *Runner) execute(ctx context.Context, nb Notebook) (cpu time.Duration, e
 		"BOLTZLAB_PRESET="+r.Preset,
 		"BOLTZLAB_OUT="+filepath.Dir(target),
 		"BOLTZLAB_NOTEBOOK="+stem(target),
+		"BOLTZLAB_PAGES="+strings.Join(r.pages, "\n"),
 	)
 	cmd.Dir = filepath.Dir(nb.Path) // as in JupyterLab
 	if nb.Shipped {

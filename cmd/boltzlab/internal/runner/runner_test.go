@@ -34,7 +34,7 @@ func contents(path string) string {
 func TestSelect(t *testing.T) {
 	dir := folder(t, empty, "00-start.ipynb", "01-one.ipynb", "10a-a.ipynb", "10b-b.ipynb", "playground.ipynb",
 		"solutions/01-one.ipynb", "solutions/10a-a.ipynb", "environment.yml")
-	t.Chdir(folder(t, empty, "mine.ipynb", "class/01-one.ipynb", "class/b.ipynb", "blank/notes.txt"))
+	t.Chdir(folder(t, empty, "mine.ipynb", "Index.ipynb", "class/01-one.ipynb", "class/b.ipynb", "blank/notes.txt"))
 	for args, want := range map[string]string{
 		"":                     "00-start 01-one 10a-a 10b-b playground",
 		"0":                    "00-start",
@@ -44,6 +44,7 @@ func TestSelect(t *testing.T) {
 		"solutions":            "solutions/01-one solutions/10a-a",
 		"1 solutions/1":        "01-one solutions/01-one",
 		"mine.ipynb class":     "mine 01-one b",
+		"Index.ipynb":          "Index-notebook",
 		"7":                    `error: no notebook "7": give a path, "solutions", or the number of one of 00-start, 01-one`,
 		"blank":                "error: the folder blank holds no .ipynb file",
 		"class/01-one.ipynb 1": "error: " + filepath.Join(dir, "01-one.ipynb") + " would be written to the same file",
@@ -141,5 +142,12 @@ func TestIndex(t *testing.T) {
 	}
 	if strings.Contains(page, "stray") {
 		t.Error("the index lists a notebook that has no page")
+	}
+}
+
+func TestIndexEscapesNamesInLinks(t *testing.T) {
+	dir := folder(t, empty, "week #2?.ipynb", "week #2?.html")
+	if err := writeIndex(dir); err != nil || !strings.Contains(contents(filepath.Join(dir, "index.html")), `href="./week%20%232%3F.html"`) {
+		t.Errorf("got %v and %s", err, contents(filepath.Join(dir, "index.html")))
 	}
 }

@@ -102,6 +102,9 @@ func describe(paths []string, shipped bool) ([]Notebook, error) {
 			return nil, err
 		}
 		name := stem(path)
+		if strings.EqualFold(name, "index") {
+			name += "-notebook" // index.html is the list of all the pages
+		}
 		if filepath.Base(filepath.Dir(path)) == solutions {
 			name = filepath.Join(solutions, name) // a solution has its lesson's file name
 		}

@@ -29,6 +29,7 @@ var buildSettings = map[string]string{
 	"GOFLAGS":     "-trimpath -ldflags=-s -buildvcs=false",
 	"CGO_ENABLED": "0",
 	"GOTOOLCHAIN": "local", // findGo has already chosen it
+	"GOROOT":      "",      // one left over from an older Go would mix the two
 	"GOWORK":      "",      // a cell has a workspace of its own
 }
 
@@ -44,7 +45,7 @@ func (t Toolchain) program() string { return filepath.Join(t.Root, "bin", "go") 
 func findGo(ctx context.Context, library string) (Toolchain, error) {
 	const remedy = "cells are compiled as they run, so install Go 1.26 or later from https://go.dev/dl"
 	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOROOT", "GOVERSION")
-	cmd.Dir = library
+	cmd.Dir, cmd.Env = library, append(os.Environ(), "GOROOT=")
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return Toolchain{}, fmt.Errorf("go does not work: %s%s", exit.Stderr, remedy)

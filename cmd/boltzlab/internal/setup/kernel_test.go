@@ -79,3 +79,34 @@ func TestBusyPortIsRefused(t *testing.T) {
 	_, err = FreePort(t.Context(), "127.0.0.1", listener.Addr().(*net.TCPAddr).Port)
 	wantError(t, err, listener.Addr().String(), "--port")
 }
+
+func TestCompilerErrorsGetAHint(t *testing.T) {
+	compiler := filepath.Join(t.TempDir(), "go")
+	write(t, compiler, "#!/bin/sh\necho \"$SAYS\" >&2\nexit 3\n")
+	for says, hint := range map[string]string{
+		"./main.go:9:2: undefined: nb":            "Hint: run the set-up cell",
+		"./main.go:9:2: undefined: trained":       "Hint: run the cell that declares",
+		"./main.go:9:2: declared and not used: x": "",
+	} {
+		cmd := exec.Command("sh", "-c", goShim, "go", "build", "-o", "x")
+		cmd.Env = append(cmd.Environ(), "BOLTZLAB_GO="+compiler, "SAYS="+says)
+		out, _ := cmd.CombinedOutput() // its status is checked below
+		rest, kept := strings.CutPrefix(string(out), says+"\n")
+		if !kept || !strings.HasPrefix(rest, hint) || (hint == "") != (rest == "") || cmd.ProcessState.ExitCode() != 3 {
+			t.Errorf("for %q the cell shows %q and %v; want the hint %q and status 3", says, out, cmd.ProcessState, hint)
+		}
+	}
+}
+
+func TestLeftoverGOROOTIsIgnored(t *testing.T) {
+	old := t.TempDir()
+	t.Setenv("GOROOT", old)
+	b := newBench(t)
+	var err error
+	if b.Go, err = findGo(t.Context(), b.Library.Dir); err != nil || b.Go.Root == old {
+		t.Fatalf("found %+v (%v)", b.Go, err)
+	}
+	if err := b.goCommand(t.Context(), b.Library.Dir, "list", "fmt"); err != nil {
+		t.Error(err)
+	}
+}

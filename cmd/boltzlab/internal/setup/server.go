@@ -53,12 +53,22 @@ var defaults = map[string]string{
 }`,
 }
 
+// exporters takes the formats that need pandoc, LaTeX or a second browser off the export menu, where they would
+// only give an error page. The browser's own Print makes a PDF.
+const exporters = `{
+ "LatexExporter": {"enabled": false}, "WebPDFExporter": {"enabled": false}, "QtExporter": {"enabled": false},
+ "ASCIIDocExporter": {"enabled": false}, "RSTExporter": {"enabled": false}
+}`
+
 // Serve runs JupyterLab until ctx ends or the user shuts it down.
 func (k Kernel) Serve(ctx context.Context, s Server) error {
 	for name, text := range defaults {
 		if err := update(filepath.Join(k.configDir(), "labconfig", name), []byte(text)); err != nil {
 			return err
 		}
+	}
+	if err := update(filepath.Join(k.configDir(), "jupyter_server_config.json"), []byte(exporters)); err != nil {
+		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

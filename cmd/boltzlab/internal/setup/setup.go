@@ -52,7 +52,7 @@ func userDataDir() (string, error) {
 // Open finds the private folder, the library and Go. It installs no tool. Later steps report to log.
 func Open(ctx context.Context, log io.Writer) (*Bench, error) {
 	if runtime.GOOS == "windows" {
-		return nil, errors.New("the Go kernel does not run on Windows itself: use WSL or Docker (docs/install.md)")
+		return nil, errors.New("the Go kernel does not run on Windows itself: use WSL or Docker (docs/start.md)")
 	}
 	home, err := Home()
 	if err != nil {

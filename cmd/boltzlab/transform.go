@@ -1,0 +1,113 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/export"
+	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/sampling"
+	"github.com/boltzlab/boltzlab/lib/store"
+)
+
+func init() { commands = append(commands, newTransformCommand) }
+
+type transformFlags struct {
+	source, out, score string
+	depth              int
+	data               *dataFlags
+}
+
+func newTransformCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "transform FILE.safetensors --data DATA --out FILE.npy",
+		Short: "Write a model's features, or its score, for each example",
+		Long: "Write the activations of one layer for the training split of DATA, as an N×units array of float32.\n" +
+			"With --score, write one number for each example instead: higher is more unusual.\n\n" + dataHelp,
+		Args: oneModelArgument("dbn.safetensors --data mnist --out features.npy"),
+	}
+	t := &transformFlags{data: addDataFlags(cmd)}
+	f := cmd.Flags()
+	f.StringVar(&t.source, "data", "", "the `DATA` to transform")
+	f.StringVar(&t.out, "out", "", "the .npy `file` to write")
+	f.IntVar(&t.depth, "depth", 0, "the layer to use, from 1 (default the top)")
+	f.StringVar(&t.score, "score", "", "`free-energy|reconstruction`: an RBM's free energy in nats, or 100 × the mean squared error")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return t.run(cmd, args[0]) }
+	return cmd
+}
+
+func (t *transformFlags) run(cmd *cobra.Command, path string) error {
+	if err := t.check(path); err != nil {
+		return err
+	}
+	model, err := store.LoadModel(path)
+	if err != nil {
+		return err
+	}
+	transform, err := t.transformer(cmd, model)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	set, err := t.data.examplesFor(cmd, t.source, model)
+	if err != nil {
+		return err
+	}
+	const block = 2000 // short enough to heed an interrupt
+	dimensions := []int{set.Len(), transform(set.X.Slice(0, 1)).Cols}
+	values := make([]float32, 0, dimensions[0]*dimensions[1])
+	for from := 0; from < set.Len(); from += block {
+		if cmd.Context().Err() != nil {
+			return fmt.Errorf("interrupted, and nothing was written: %w", cmd.Context().Err())
+		}
+		values = append(values, transform(set.X.Slice(from, min(from+block, set.Len()))).Data...)
+	}
+	what := fmt.Sprint(dimensions[1], " features")
+	if t.score != "" {
+		dimensions, what = dimensions[:1], "the "+t.score+" score"
+	}
+	if err := export.Array(t.out, values, dimensions...); err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s at depth %d, for each of %d examples\n", t.out, what, t.depth, set.Len())
+	return nil
+}
+
+// check refuses bad flags before any file is read.
+func (t *transformFlags) check(model string) error {
+	switch {
+	case t.source == "":
+		return errors.New("--data is missing: name the data to transform, as in --data mnist")
+	case t.score != "" && t.score != "free-energy" && t.score != "reconstruction":
+		return fmt.Errorf("--score is %q: use free-energy or reconstruction", t.score)
+	}
+	return t.data.checkOut(t.out, []string{".npy"}, t.source, model)
+}
+
+func (t *transformFlags) transformer(cmd *cobra.Command, model *store.Model) (func(x *matrix.Matrix) *matrix.Matrix, error) {
+	layers, err := openStack(cmd, model, &t.depth)
+	if err != nil {
+		return nil, err
+	}
+	score := func(x *matrix.Matrix) []float64 { return sampling.ReconstructionErrors(reconstructor(layers), x) }
+	switch network, isDBN := layers.(*dbn.DBN); {
+	case t.score == "":
+		return layers.Encode, nil
+	case t.score == "reconstruction":
+	case !isDBN:
+		return nil, errors.New("only an RBM has a free energy for an example: use --score reconstruction")
+	case t.depth > 1:
+		return nil, errors.New("only the first RBM has a free energy for the examples themselves: add --depth 1, or use --score reconstruction")
+	default:
+		score = network.Layers[0].FreeEnergy
+	}
+	return func(x *matrix.Matrix) *matrix.Matrix {
+		column := matrix.New(x.Rows, 1)
+		for i, v := range score(x) {
+			column.Data[i] = float32(v)
+		}
+		return column
+	}, nil
+}

@@ -7,3 +7,4 @@ dependencies:
   - jupyterlab=4.6.4
   - nbconvert-core=7.17.2
   - nbclient=0.11.0
+  - latex2mathml=3.77.0

@@ -14,7 +14,7 @@ func pages(t *testing.T) map[string]string {
 	t.Helper()
 	paths, _ := filepath.Glob("docs/*.md")
 	texts := map[string]string{}
-	for _, path := range append(paths, "README.md", "data/README.md") {
+	for _, path := range append(paths, "README.md", "CHANGELOG.md", "data/README.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -8,9 +8,11 @@ require (
 	github.com/bep/imagemeta v1.1.0
 	github.com/go-rod/rod v0.116.2
 	github.com/gofrs/flock v0.13.2
+	github.com/google/renameio/v2 v2.0.2
 	github.com/hajimehoshi/bitmapfont/v4 v4.1.0
 	github.com/janpfeifer/gonb v0.11.4
 	github.com/maruel/natural v1.3.0
+	github.com/natefinch/atomic v1.0.1
 	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
 	github.com/samber/lo v1.53.0
 	github.com/spf13/cobra v1.10.2

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -133,7 +134,7 @@ func prepareCache(cmd *cobra.Command) error {
 	// A share that is not mounted costs time and nothing else, so the lesson goes on.
 	copied, err := copyMissingEntries(shared, dir)
 	if err != nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Cannot copy from BOLTZLAB_SHARED_CACHE (%v): what is missing will be computed.\n", err)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Cannot copy everything from BOLTZLAB_SHARED_CACHE (%v): what is missing will be computed.\n", err)
 	}
 	if copied > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Results copied from %s: %d\n", shared, copied)
@@ -141,6 +142,7 @@ func prepareCache(cmd *cobra.Command) error {
 	return nil
 }
 
+// copyMissingEntries copies all that it can, and returns the first error.
 func copyMissingEntries(from, to string) (copied int, err error) {
 	files, err := os.ReadDir(from)
 	if err != nil {
@@ -151,14 +153,14 @@ func copyMissingEntries(from, to string) (copied int, err error) {
 		if _, err := os.Stat(target); filepath.Ext(target) != ".entry" || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		entry, err := os.ReadFile(filepath.Join(from, file.Name()))
-		if err == nil {
-			err = store.WriteFile(target, func(w io.Writer) error { _, err := w.Write(entry); return err })
+		entry, problem := os.ReadFile(filepath.Join(from, file.Name()))
+		if problem == nil {
+			problem = store.WriteFile(target, func(w io.Writer) error { _, err := w.Write(entry); return err })
 		}
-		if err != nil {
-			return copied, err
+		if problem == nil {
+			copied++
 		}
-		copied++
+		err = cmp.Or(err, problem)
 	}
-	return copied, nil
+	return copied, err
 }

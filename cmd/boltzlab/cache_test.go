@@ -58,6 +58,7 @@ func TestClearRetiresTheRecordsAndKeepsTheirNumbers(t *testing.T) {
 func TestSharedCacheFillsOnlyTheGaps(t *testing.T) {
 	shared, _ := cacheWith(t, "the teacher's", "a", "b")
 	dir, cache := cacheWith(t, "the student's", "b")
+	must(0, os.Mkdir(filepath.Join(shared, "0.entry"), 0o755)) // it comes first, and cannot be read
 	t.Setenv("BOLTZLAB_CACHE", dir)
 	for from, want := range map[string]string{shared: shared + ": 1\n", shared + "/absent": "will be computed"} {
 		t.Setenv("BOLTZLAB_SHARED_CACHE", from)

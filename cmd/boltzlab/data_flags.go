@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +22,7 @@ type dataFlags struct {
 func addDataFlags(cmd *cobra.Command) *dataFlags {
 	d := &dataFlags{}
 	f, o := cmd.Flags(), &d.options
-	f.StringVar(&o.Shape, "shape", "", "data: layout of one example, as `HxW`, signal or table")
+	f.StringVar(&o.Shape, "shape", "", "data: layout of one example, as `HxW`, signal or table; or field for one grid")
 	f.StringVar(&o.Label, "label", "", "data: `where` the labels are: none, first, last, a column's name or number, an array or a file")
 	f.StringVar(&o.Array, "array", "", "data: `name` of the array of examples in a .npz or MAT file")
 	f.StringVar(&o.Examples, "examples", "", "data: the `axis` of an array that counts examples, first or last")
@@ -35,14 +34,15 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f.IntVar(&o.Skip, "skip", 0, "data: `lines` to pass over at the top of a CSV file")
 	f.StringVar(&o.Separator, "separator", "", "data: the `mark` between CSV cells, or tab or space")
 	f.StringVar(&o.Decimal, "decimal", "", `data: the decimal `+"`mark`"+` of a CSV file, "." or ","`)
+	f.StringVar(&o.Base, "base", "", "data: the `index` of the first feature in LIBSVM text, 0 or 1")
 	f.IntVar(&o.Fold, "fold", 0, "data: `number` of the fold of a TFD file (default 1)")
 	f.Float64Var(&o.MaxGiB, "max-gib", 0, "data: refuse data that unpacks to more than this `size` in GiB (default 4)")
 	return d
 }
 
-// read opens the data. An interrupt does not wait for a large file.
-func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string) (*load.Data, error) {
-	data, err := interruptible(cmd.Context(), 0, func() (*load.Data, error) { return load.Open(nameOrPath, d.options) })
+// read opens the data, through a model's coding unless that is zero. An interrupt does not wait for a large file.
+func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string, model dataset.Coding) (*load.Data, error) {
+	data, err := interruptible(cmd.Context(), 0, func() (*load.Data, error) { return load.OpenFor(model, nameOrPath, d.options) })
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +50,8 @@ func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string) (*load.Data, err
 }
 
 // open reads the data and prints what was assumed to standard error.
-func (d *dataFlags) open(cmd *cobra.Command, nameOrPath string) (*load.Data, error) {
-	data, err := d.read(cmd, nameOrPath)
+func (d *dataFlags) open(cmd *cobra.Command, nameOrPath string, model dataset.Coding) (*load.Data, error) {
+	data, err := d.read(cmd, nameOrPath, model)
 	if err != nil {
 		return nil, err
 	}
@@ -59,16 +59,4 @@ func (d *dataFlags) open(cmd *cobra.Command, nameOrPath string) (*load.Data, err
 		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
 	}
 	return data, nil
-}
-
-// train is open for commands that need only the training split. It gives back
-// the memory of the other splits and of the file's bytes.
-func (d *dataFlags) train(cmd *cobra.Command, nameOrPath string) (*dataset.Set, error) {
-	data, err := d.open(cmd, nameOrPath)
-	if err != nil {
-		return nil, err
-	}
-	set := data.Train
-	debug.FreeOSMemory()
-	return set, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/export"
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/load"
@@ -32,7 +33,7 @@ func newInspectCommand() *cobra.Command {
 		if err := flags.checkOptionalOut(*out, []string{".npz", ".png"}, args[0]); err != nil {
 			return err
 		}
-		data, err := flags.read(cmd, args[0])
+		data, err := flags.read(cmd, args[0], dataset.Coding{})
 		if err != nil {
 			return err
 		}

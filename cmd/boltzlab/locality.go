@@ -2,9 +2,12 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/progress"
 	"github.com/boltzlab/boltzlab/lib/spatial"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -19,7 +22,8 @@ func newLocalityCommand() *cobra.Command {
 		Long: "Measure how the correlation between features falls with their distance, and say\n" +
 			"whether the data suits partitioned training. See docs/data.md.\n\n" + dataHelp,
 		Example: "  boltzlab locality mnist --out curves.csv\n" +
-			"  boltzlab locality spectra.csv --shape signal",
+			"  boltzlab locality spectra.csv --shape signal\n" +
+			"  boltzlab locality heights.txt --shape field",
 		Args: oneDataArgument,
 	}
 	var cfg spatial.Config
@@ -32,9 +36,18 @@ func newLocalityCommand() *cobra.Command {
 		if err := flags.checkOptionalOut(*out, []string{".csv"}, args[0]); err != nil {
 			return err
 		}
-		set, err := flags.train(cmd, args[0])
+		data, err := flags.open(cmd, args[0], dataset.Coding{})
 		if err != nil {
 			return err
+		}
+		set := data.Train
+		debug.FreeOSMemory() // the other splits, and the file's bytes
+		switch {
+		case flags.options.Shape == "field":
+			return measureField(cmd, set, *out)
+		case set.Shape.Width > 0 && !spatial.HasLayout(set):
+			return fmt.Errorf("%s could hold %d images of %d×%d, one grid of %[2]d×%[5]d, or a table: say which with --shape %[3]dx%[4]d, --shape field or --shape table",
+				args[0], set.Len(), set.Shape.Height, set.Shape.Width, set.X.Cols)
 		}
 		report, err := spatial.Measure(cmd.Context(), set, cfg, progress.Terminal(cmd.ErrOrStderr()))
 		if err != nil {
@@ -45,14 +58,29 @@ func newLocalityCommand() *cobra.Command {
 			return nil
 		}
 		if report.Verdict == spatial.NoLayout {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s was not written, since a table has no curves; if the rows have a layout, give --shape HxW or --shape signal\n", *out)
+			fmt.Fprintf(cmd.OutOrStdout(), "%s was not written, since a table has no curves; if the rows have a layout, give --shape HxW or --shape signal, and if the file is one grid, --shape field\n", *out)
 			return nil
 		}
-		if err := store.WriteFile(*out, report.Curve.WriteCSV); err != nil {
-			return err
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), "Wrote", *out)
-		return nil
+		return writeCurves(cmd, *out, report.Curve.WriteCSV)
 	}
 	return cmd
+}
+
+func measureField(cmd *cobra.Command, set *dataset.Set, out string) error {
+	field, err := spatial.MeasureField(set)
+	if err != nil {
+		return err
+	}
+	if fmt.Fprintln(cmd.OutOrStdout(), field); out == "" {
+		return nil
+	}
+	return writeCurves(cmd, out, field.WriteCSV)
+}
+
+func writeCurves(cmd *cobra.Command, out string, write func(io.Writer) error) error {
+	if err := store.WriteFile(out, write); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), "Wrote", out)
+	return nil
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/boltzlab/boltzlab/lib/cae"
@@ -88,61 +88,93 @@ func stackOf(model *store.Model) (stack, error) {
 	return dbn.FromStored(model)
 }
 
-// openFor reads data for a trained model: it checks the size, and puts the values on the model's scale.
+// rowsAtOnce returns how many examples or chains go through a model together: few enough to take little
+// memory in its widest layer, and to heed an interrupt.
+func rowsAtOnce(model *store.Model) int {
+	widest := model.Inputs()
+	for _, layer := range model.Layers {
+		widest = max(widest, layer.Weight.Rows)
+	}
+	return min(2000, max(1, (4<<20)/widest))
+}
+
+// binaryUnits reports whether a model's visible units have only the states 0 and 1.
+func binaryUnits(model *store.Model) bool {
+	return model.Kind != "cae" && model.Mean == nil && model.Whitening == nil
+}
+
+// openFor reads data through a model's coding, all but the binarising, which is left to [binarize].
 func (d *dataFlags) openFor(cmd *cobra.Command, nameOrPath string, model *store.Model) (*load.Data, error) {
-	data, err := d.open(cmd, nameOrPath)
+	if model.Low == nil {
+		if err := d.findCoding(cmd, nameOrPath, model); err != nil {
+			return nil, err
+		}
+	}
+	coding := model.Coding
+	coding.Binarized, coding.Threshold, coding.Drawn = false, 0, false
+	if cmd.Flags().Changed("transpose") {
+		coding.Source.Transposed = "" // the flag speaks for this file, also as --transpose=false
+	}
+	data, err := d.open(cmd, nameOrPath, coding)
 	if err != nil {
 		return nil, err
 	}
-	const remedy = "give the data and the data flags that it was trained with"
-	set, n, none := data.Train, model.Inputs(), dataset.Shape{}
-	switch {
-	case set.X.Cols != n:
-		return nil, fmt.Errorf("%s has examples of %d values, but the model takes %d: %s", nameOrPath, set.X.Cols, n, remedy)
-	case model.Shape != none && set.Shape != none && model.Shape != set.Shape:
-		return nil, fmt.Errorf("%s has images of %d×%d, but the model was trained on %d×%d: %s",
-			nameOrPath, set.Shape.Height, set.Shape.Width, model.Shape.Height, model.Shape.Width, remedy)
-	}
-	set.Shape = cmp.Or(model.Shape, set.Shape)
-	alike := slices.Equal(data.Low, model.Low) && slices.Equal(data.High, model.High) || fullScale(data.Low, data.High) && fullScale(model.Low, model.High)
-	stated := strings.Contains(d.options.Scale, ":")
-	if model.Low != nil && !alike && !stated {
-		fmt.Fprintf(cmd.ErrOrStderr(), "note: the values were put on the scale of the model's training data instead, where %d lay outside its range and were clipped\n",
-			rescale(data, model.Low, model.High))
+	for _, set := range splitsOf(data) {
+		set.Coding.Source = model.Source
+		if binaryUnits(model) && !model.Binarized {
+			if err := coding.CheckLevels(set.X); err != nil {
+				return nil, fmt.Errorf("%s: %w", nameOrPath, err)
+			}
+		}
 	}
 	return data, nil
 }
 
-// fullScale reports whether a range is that of a format, from black to white, and so no unit of measurement.
-func fullScale(low, high []float32) bool {
-	return len(low) > 0 && slices.Min(low) == 0 && slices.Max(low) == 0 && slices.Min(high) == slices.Max(high) && slices.Contains([]float32{1, 255, 65535}, high[0])
+func splitsOf(data *load.Data) []*dataset.Set {
+	return lo.Compact([]*dataset.Set{data.Train, data.Valid, data.Test})
 }
 
-// rescale makes low and high the values in the file that are read as 0 and 1.
-func rescale(data *load.Data, low, high []float32) (clipped int) {
-	for _, set := range []*dataset.Set{data.Train, data.Valid, data.Test} {
-		for i := 0; set != nil && i < len(set.X.Data); i++ {
-			j := i % set.X.Cols
-			inFile := float64(set.X.Data[i])*float64(data.High[j]-data.Low[j]) + float64(data.Low[j])
-			v := (inFile - float64(low[j])) / cmp.Or(float64(high[j]-low[j]), 1)
-			if v < -1e-6 || v > 1+1e-6 {
-				clipped++
-			}
-			set.X.Data[i] = float32(min(max(v, 0), 1))
-		}
-	}
-	data.Low, data.High = low, high
-	return clipped
-}
-
-// examplesFor returns the training split, prepared as the model's own training data were.
-func (d *dataFlags) examplesFor(cmd *cobra.Command, nameOrPath string, model *store.Model) (*dataset.Set, error) {
-	data, err := d.openFor(cmd, nameOrPath, model)
+// findCoding gives a coding to a model that keeps none, such as one from another program. That of the file will do
+// if the file is the model's training data, if it needs no scaling, or if a flag says how to scale it.
+func (d *dataFlags) findCoding(cmd *cobra.Command, nameOrPath string, model *store.Model) error {
+	data, err := d.read(cmd, nameOrPath, dataset.Coding{})
 	if err != nil {
-		return nil, err
+		return err
 	}
+	own := data.Train.Coding
+	unscaled := own.FullScale() && (own.High[0] == 1 || model.Images && own.Shape.Height > 1)
+	switch {
+	case data.Train.X.Cols != model.Inputs():
+		return fmt.Errorf("%s has examples of %d values, but the model takes %d", nameOrPath, data.Train.X.Cols, model.Inputs())
+	case !unscaled && d.options.Scale == "" && store.Hash(data.Train.X) != model.DataHash:
+		return fmt.Errorf("the model does not say how its training data were scaled, and the values of %s do not lie in 0 to 1: "+
+			"give the training data's range as --scale LOW:HIGH or, if this file is that data, --scale columns or --scale minmax", nameOrPath)
+	}
+	model.Low, model.High, model.Shape = own.Low, own.High, cmp.Or(model.Shape, own.Shape)
+	model.Images = own.Images || unscaled && model.Shape.Height > 1
+	return nil
+}
+
+// binarize cuts a set to 0 and 1, if the model's training data were cut.
+func binarize(set *dataset.Set, model *store.Model) *dataset.Set {
 	if model.Binarized {
-		data.Train.BinarizeInPlace(model.Threshold)
+		set.BinarizeInPlace(model.Threshold)
 	}
-	return data.Train, nil
+	return set
+}
+
+// firstImprobable returns the first place at which x holds no probability, or −1.
+func firstImprobable(x []float32) int {
+	return slices.IndexFunc(x, func(v float32) bool { return v < 0 || v > 1 })
+}
+
+// checkRange names a value that the model's units cannot take.
+func checkRange(set *dataset.Set, model *store.Model) error {
+	i := firstImprobable(set.X.Data)
+	if i < 0 || model.Mean != nil || model.Whitening != nil {
+		return nil
+	}
+	j := i % set.X.Cols
+	return fmt.Errorf("%s, but the model's units take only values from %g to %g, the range of its training data: "+
+		"remove that example, or train a model with a wider --scale or with Gaussian units", model.Cell(set.X, i), model.Low[j], model.High[j])
 }

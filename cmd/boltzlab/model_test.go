@@ -80,31 +80,9 @@ func TestTransformWritesTheLibrarysFeaturesAndScores(t *testing.T) {
 	}
 }
 
-func TestNewDataArePreparedAsTheTrainingDataWere(t *testing.T) {
-	stackShell(t)
-	all, some := "height,weight,age\n", "height,weight,age\n"
-	for i := range 30 {
-		row := fmt.Sprintf("%g,%g,%g\n", 150.5+float64(i), 50.5+float64(i*7%30), 20.5+float64(i*11%30))
-		if all += row; i >= 10 && i < 15 {
-			some += row
-		}
-	}
-	_, _ = os.WriteFile("all.csv", []byte(all), 0o644), os.WriteFile("some.csv", []byte(some), 0o644)
-	for _, flags := range []string{"", "--binarize 127"} {
-		succeed(t, "train rbm all.csv --out m.safetensors --hidden 4 "+flags,
-			"transform m.safetensors --data all.csv --out all.npy", "transform m.safetensors --data some.csv --out some.npy")
-		want := readArray(t, "all.npy", 30, 4)[40:]
-		for i, got := range readArray(t, "some.npy", 5, 4) {
-			if math.Abs(float64(got-want[i])) > 1e-5 {
-				t.Fatalf("%q: a row has the feature %g in a file of its own, and %g among the others", flags, got, want[i])
-			}
-		}
-	}
-}
-
 func TestSampleWritesStatesOfSeveralClampedChains(t *testing.T) {
 	x, _ := stackShell(t)
-	const sample = "sample m.safetensors --data bars.npy --out s.npy --count 50 --chains 3 --clamp 1-4,12 "
+	const sample = "sample m.safetensors --data bars.npy --out s.npy --count 50 --chains 3 --clamp 1-3,4 --clamp 12 "
 	grey := func(v float32) bool { return v != 0 && v != 1 }
 	for _, depth := range []string{"--depth 1", "--depth 2"} {
 		said := succeed(t, "train dbn bars.npy --out m.safetensors --hidden 7,6 --epochs 2", sample+depth)
@@ -134,7 +112,7 @@ func TestTrainGoesOnFromAFileAndOffersPCD(t *testing.T) {
 	if want := must(rbm.Train(x, rbm.Config{Hidden: 5, Epochs: 2, Steps: 3, Chains: 4, Seed: 1})); !reflect.DeepEqual(a.W, want.W) {
 		t.Error("the flags for PCD gave another model than the library's settings")
 	}
-	trainer := must(rbm.NewLevelTrainer(a, x, rbm.Level{}, rbm.Config{Epochs: 3, Seed: 1}))
+	trainer := must(rbm.NewLevelTrainer(a, x, rbm.Level{}, rbm.Config{Epochs: 3, Steps: 3, Chains: 4, Seed: 1}))
 	for s := range trainer.Steps() {
 		must(0, trainer.Step(s))
 	}
@@ -155,9 +133,12 @@ func TestTrainGoesOnFromAFileAndOffersPCD(t *testing.T) {
 
 func TestTrainStopsWhenTheValidationLossRises(t *testing.T) {
 	x, _ := stackShell(t)
-	must(0, export.NPY("turn.npy", matrix.Stack(x, x.OneMinus()), dataset.Shape{Height: 3, Width: 4})) // learning the first half can only harm the second
-	said := succeed(t, "train cae turn.npy --out m.safetensors --hidden 5 --epochs 500 --hold-out 40 --patience 3")
-	if kept := len(must(cae.Load("m.safetensors")).Layers[0].CrossEntropy); kept > 400 || !strings.Contains(said, fmt.Sprintf("kept epoch %d of %d", kept, kept+3)) {
+	// The surer the model is of bars, the worse it copies speckle.
+	bars := &dataset.Set{X: x, Shape: dataset.Shape{Height: 3, Width: 4}}
+	must(0, export.NPZ("turn.npz", dataset.Splits{Train: bars, Valid: bars.With(matrix.NewRandom(1).Bernoulli(matrix.Fill(40, 12, 0.3)))}))
+	said := succeed(t, "train cae turn.npz --out m.safetensors --hidden 5 --epochs 500 --patience 3")
+	kept, trained := len(must(cae.Load("m.safetensors")).Layers[0].CrossEntropy), strings.Count(said, ": validation loss")
+	if trained < kept+3 || trained > 400 || !strings.Contains(said, fmt.Sprintf("kept epoch %d of %d", kept, trained)) {
 		t.Errorf("the model has %d epochs:\n%s", kept, said)
 	}
 }

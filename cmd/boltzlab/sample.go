@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/boltzlab/boltzlab/lib/cae"
@@ -30,7 +31,8 @@ const (
 )
 
 type sampleFlags struct {
-	source, out, clamp                  string
+	source, out                         string
+	clamp                               []string
 	depth, count, chains, burnIn, steps int
 	noise                               float64
 	seed                                uint64
@@ -40,26 +42,27 @@ type sampleFlags struct {
 
 func newSampleCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sample FILE.safetensors --data DATA --out FILE.npy|FILE.png",
-		Short: "Run Markov chains on a model and write their frames",
-		Long: "Write consecutive frames of a chain, as an N×H×W array of float32 or as a film strip. The chain starts at\n" +
-			"a training example of DATA that the seed chooses.\n\n" +
-			"A frame of an RBM or a DBN holds the means of the visible units, which make clean pictures. For statistics\n" +
-			"of the model, add --states: means cut at a half do not follow its distribution.\n\n" + dataHelp,
+		Use:   "sample FILE.safetensors --data DATA --out FILE.npy|FILE.csv|FILE.png",
+		Short: "Draw samples from a model, or run its chains and write their frames",
+		Long: "For a table, write independent samples in the units of the training file, and as CSV under its header.\n" +
+			"Each is the state of a chain of its own, after the burn-in. Chains start at examples of DATA that the seed chooses.\n\n" +
+			"For images, and for any film strip, write consecutive frames of a chain. A frame of an RBM or a DBN holds the\n" +
+			"means of the visible units, which make clean pictures. For statistics of the model, add --states: means cut\n" +
+			"at a half do not follow its distribution.\n\n" + dataHelp,
 		Args: oneModelArgument("dbn.safetensors --data mnist --out strip.png"),
 	}
 	s := &sampleFlags{data: addDataFlags(cmd)}
 	f := cmd.Flags()
 	f.StringVar(&s.source, "data", "", "the `DATA` that the chains start from")
-	f.StringVar(&s.out, "out", "", "the `file` to write, .npy or .png")
+	f.StringVar(&s.out, "out", "", "the `file` to write: .npy, .csv or .png")
 	f.IntVar(&s.depth, "depth", 0, "the layer to sample in, from 1 (default the top)")
-	f.IntVar(&s.count, "count", 100, "frames to write for each chain")
-	f.IntVar(&s.chains, "chains", 1, "independent chains, whose frames are written one chain after the other")
-	f.IntVar(&s.burnIn, "burn-in", 0, "frames to throw away first")
+	f.IntVar(&s.count, "count", 100, "samples of a table, or else frames for each chain")
+	f.IntVar(&s.chains, "chains", 1, "independent chains, whose consecutive frames are written one chain after the other")
+	f.IntVar(&s.burnIn, "burn-in", 0, "frames to throw away first (default 1000 for a table)")
 	f.IntVar(&s.steps, "steps", 1, "Boltzmann machines: Gibbs steps between two frames")
-	f.BoolVar(&s.states, "states", false, "Boltzmann machines: write the states of the visible units, not their means")
-	f.StringVar(&s.clamp, "clamp", "", "hold the values at these `positions`, from 1, as they start, such as 1-392,700")
-	f.Float64Var(&s.noise, "noise", 0, "CAE: standard deviation of the noise (default what suits MNIST, or for a whitened model the data)")
+	f.BoolVar(&s.states, "states", false, "Boltzmann machines: write the states of the visible units, not their means (default for a table)")
+	f.StringSliceVar(&s.clamp, "clamp", nil, "hold the values at these `positions`, from 1, as they start, such as 1-392,700")
+	f.Float64Var(&s.noise, "noise", 0, "CAE: standard deviation of the noise (default the model's own)")
 	f.Uint64Var(&s.seed, "seed", 1, "seed of every random draw")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return s.run(cmd, args[0]) }
 	return cmd
@@ -77,51 +80,93 @@ func (s *sampleFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	set, err := s.data.examplesFor(cmd, s.source, model)
+	data, err := s.data.openFor(cmd, s.source, model)
 	if err != nil {
 		return err
+	}
+	set := binarize(data.Train, model)
+	if !model.Images && s.format() != ".png" {
+		s.tableDefaults(cmd, model)
+	}
+	if most := maxSampleValues / set.X.Cols; s.count > most/s.chains {
+		return fmt.Errorf("%d chains of %d frames would take over 2 GB: ask for at most %d frames in all", s.chains, s.count, most)
+	}
+	if err := matrix.Fits(3*s.chains*s.count, set.X.Cols); err != nil { // the frames, and their copies on the way to the file
+		return fmt.Errorf("cannot hold %d chains of %d frames: %w", s.chains, s.count, err)
+	}
+	if err := checkRange(set, model); err != nil {
+		if s.clamp != nil {
+			return fmt.Errorf("%s: %w", s.source, err)
+		}
+		set = set.With(set.X.Map(probability)) // a chain may start anywhere
 	}
 	sampler, err := s.sampler(cmd, layers, set)
 	if err != nil {
 		return err
 	}
-	if most := maxSampleValues / set.X.Cols; s.count > most/s.chains {
-		return fmt.Errorf("--count is %d and --chains %d, which would take over 2 GB: ask for at most %d frames in all", s.count, s.chains, most)
-	}
-	order, starts := dataset.Permutation(set.Len(), s.seed), make([]int, s.chains)
-	for c := range starts {
-		starts[c] = order[c%len(order)]
-	}
-	chain, err := sampler.Start(set.X.Take(starts), s.seed)
+	frames, err := s.runChains(cmd, sampler, set, rowsAtOnce(model))
 	if err != nil {
 		return err
 	}
-	frames, bar := matrix.New(s.chains*s.count, set.X.Cols), progress.Terminal(cmd.ErrOrStderr())
-	for t := -s.burnIn; t < s.count; t++ {
-		x, err := interruptible(cmd.Context(), 0, func() (*matrix.Matrix, error) { return chain.Next(), nil }) // a frame may take hours
-		if err != nil {
-			return fmt.Errorf("interrupted, and nothing was written: %w", err)
-		}
-		for c := range x.Rows {
-			copy(frames.Row(c*s.count+max(t, 0)), x.Row(c))
-		}
-		bar.Progress("sampling", s.burnIn+t+1, s.burnIn+s.count)
-	}
-	if s.count >= 20 && s.clamp == "" { // a few frames, or held pixels, vary little in any chain
+	if s.count >= 20 && s.clamp == nil { // a few frames, or held pixels, vary little in any chain
 		noteFrozen(cmd, frames.Slice(0, min(s.count, 2000)), someOf(set))
 	}
 	what := s.describe(model)
-	if err := s.write(frames, set.Shape, what); err != nil {
+	if err := s.write(frames, model, what); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s\n", s.out, what)
 	return nil
 }
 
+// tableDefaults makes each row a sample of the model, where no flag asks for something else.
+func (s *sampleFlags) tableDefaults(cmd *cobra.Command, model *store.Model) {
+	if !cmd.Flags().Changed("chains") {
+		s.chains, s.count = s.count, 1
+	}
+	if !cmd.Flags().Changed("burn-in") {
+		s.burnIn = sampling.BurnIn
+	}
+	if !cmd.Flags().Changed("states") {
+		s.states = model.Kind != "cae"
+	}
+}
+
+// runChains returns the frames of all chains, one chain after the other. It runs so many at a time.
+func (s *sampleFlags) runChains(cmd *cobra.Command, sampler sampling.Sampler, set *dataset.Set, group int) (*matrix.Matrix, error) {
+	order, starts := dataset.Permutation(set.Len(), s.seed), make([]int, s.chains)
+	for c := range starts {
+		starts[c] = order[c%len(order)]
+	}
+	frames, bar := matrix.New(s.chains*s.count, set.X.Cols), progress.Terminal(cmd.ErrOrStderr())
+	done, total := 0, (s.burnIn+s.count)*s.chains
+	for first := 0; first < s.chains; first += group {
+		chain, err := sampler.Start(set.X.Take(starts[first:min(first+group, s.chains)]), s.seed+uint64(first)<<32)
+		if err != nil {
+			return nil, err
+		}
+		for t := -s.burnIn; t < s.count; t++ {
+			x, err := interruptible(cmd.Context(), 0, func() (*matrix.Matrix, error) { return chain.Next(), nil }) // a frame may take hours
+			if err != nil {
+				return nil, fmt.Errorf("interrupted, and nothing was written: %w", err)
+			}
+			for c := range x.Rows {
+				copy(frames.Row((first+c)*s.count+max(t, 0)), x.Row(c))
+			}
+			done += x.Rows
+			bar.Progress("sampling", done, total)
+		}
+	}
+	return frames, nil
+}
+
 func (s *sampleFlags) describe(model *store.Model) string {
 	kind, chains := "means", "one chain"
 	if s.states || model.Kind == "cae" { // a CAE's chain draws no pixels: its frames are its states
 		kind = "states"
+	}
+	if s.chains > 1 && s.count == 1 {
+		return fmt.Sprintf("the %s of %d independent chains at depth %d, after a burn-in of %d", kind, s.chains, s.depth, s.burnIn)
 	}
 	if s.chains > 1 {
 		chains = fmt.Sprintf("each of %d chains", s.chains)
@@ -149,7 +194,7 @@ func (s *sampleFlags) check(cmd *cobra.Command, model string) error {
 	case cmd.Flags().Changed("noise") && !(s.noise > 0):
 		return fmt.Errorf("--noise is %g: give a number above 0, or leave it out for the default", s.noise)
 	}
-	return s.data.checkOut(s.out, []string{".npy", ".png"}, s.source, model)
+	return s.data.checkOut(s.out, []string{".npy", ".csv", ".png"}, s.source, model)
 }
 
 // open returns the layers to sample in, and refuses flags that are for another kind of model.
@@ -170,7 +215,7 @@ func (s *sampleFlags) open(cmd *cobra.Command, model *store.Model) (stack, error
 func (s *sampleFlags) sampler(cmd *cobra.Command, layers stack, set *dataset.Set) (sampler sampling.Sampler, err error) {
 	switch m := layers.(type) {
 	case *cae.CAE:
-		if s.noise == 0 && m.Layers[0].Whitening != nil {
+		if s.noise == 0 && m.Noise() == 0 {
 			lab, err := experimentLab(cmd)
 			if err != nil {
 				return nil, err
@@ -178,7 +223,7 @@ func (s *sampleFlags) sampler(cmd *cobra.Command, layers stack, set *dataset.Set
 			if s.noise, err = lab.MatchNoise(m, set); err != nil {
 				return nil, fmt.Errorf("%w; or give --noise", err)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "note: the noise is %.3g, chosen so that the chains vary as much as the data; --noise changes that\n", s.noise)
+			fmt.Fprintf(cmd.ErrOrStderr(), "note: the model keeps no noise, so %.3g was chosen, with which its chains cover the data best; --noise changes that\n", s.noise)
 		}
 		sampler = sampling.Jacobian{Model: m, Noise: s.noise}
 	case *dbn.DBN:
@@ -199,10 +244,10 @@ func (s *sampleFlags) sampler(cmd *cobra.Command, layers stack, set *dataset.Set
 	return sampler, nil
 }
 
-// parsePositions turns a list such as 1-392,700 into a mask over n values.
-func parsePositions(list string, n int) (*matrix.Matrix, error) {
+// parsePositions turns positions and ranges, such as 700 and 1-392, into a mask over n values.
+func parsePositions(list []string, n int) (*matrix.Matrix, error) {
 	mask := matrix.New(1, n)
-	for part := range strings.SplitSeq(list, ",") {
+	for _, part := range list {
 		ends := strings.SplitN(part, "-", 2)
 		first, errFirst := strconv.Atoi(strings.TrimSpace(ends[0]))
 		last, errLast := strconv.Atoi(strings.TrimSpace(ends[len(ends)-1]))
@@ -216,13 +261,31 @@ func parsePositions(list string, n int) (*matrix.Matrix, error) {
 	return mask, nil
 }
 
-func (s *sampleFlags) write(frames *matrix.Matrix, shape dataset.Shape, title string) error {
-	if s.format() == ".npy" {
-		return export.NPY(s.out, frames, shape)
+func (s *sampleFlags) write(frames *matrix.Matrix, model *store.Model, title string) error {
+	shape := model.Shape
+	if s.format() == ".png" {
+		strip := figure.Images{Title: title + ", row by row", X: frames, Shape: shape}
+		if shape.Height > 1 {
+			strip.Columns = min(s.count, 20)
+		}
+		return store.WriteFile(s.out, func(w io.Writer) error { return figure.WritePNG(w, strip) })
 	}
-	strip := figure.Images{Title: title + ", row by row", X: frames, Shape: shape}
-	if shape.Height > 1 {
-		strip.Columns = min(s.count, 20)
+	switch {
+	case model.Images && model.FullScale():
+		frames = frames.Map(probability)
+	case s.states || model.Kind == "cae":
+		frames = model.DecodeSamples(frames)
+	default:
+		frames = model.Decode(frames)
 	}
-	return store.WriteFile(s.out, func(w io.Writer) error { return figure.WritePNG(w, strip) })
+	// A file that will be read as the training file was must hold its images as that did.
+	if model.Source.Transposed == lo.Ternary(s.format() == ".csv", dataset.AsRows, dataset.AsArray) {
+		images := &dataset.Set{X: frames, Shape: shape}
+		images.TransposeInPlace()
+		shape = images.Shape
+	}
+	if s.format() == ".csv" {
+		return export.CSV(s.out, frames, model.Columns)
+	}
+	return export.NPY(s.out, frames, shape)
 }

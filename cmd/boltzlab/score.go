@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/stat"
 
@@ -30,7 +32,8 @@ func newScoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "score FILE.safetensors --data DATA [--out FILE.csv]",
 		Short: "Give a model's log-likelihood and reconstruction error",
-		Long: "Score the test split of DATA, or all of it if it has none. The log-likelihood is in nats an example. It is\n" +
+		Long: "Score the test split of DATA. Without one, score its validation split, or the rows that train held out of\n" +
+			"it, or else all of it. The log-likelihood is in nats an example. It is\n" +
 			"exact for a model small enough to enumerate. For any other it is bracketed by annealing both ways, ever\n" +
 			"more slowly until the two meet. A DBN or a DBM gets a lower bound, and a CAE has no likelihood.\n\n" + dataHelp,
 		Args: oneModelArgument("rbm.safetensors --data mnist"),
@@ -38,7 +41,7 @@ func newScoreCommand() *cobra.Command {
 	s := &scoreFlags{data: addDataFlags(cmd)}
 	f := cmd.Flags()
 	f.StringVar(&s.source, "data", "", "the `DATA` to score")
-	f.StringVar(&s.out, "out", "", "a .csv `file` to write, with the columns measure, value, low and high")
+	f.StringVar(&s.out, "out", "", "a .csv `file` to write, with the columns measure, value, low, high and closed")
 	f.Float64Var(&s.cfg.Width, "width", 1, "anneal until the bracket is under so many `nats` wide")
 	f.IntVar(&s.cfg.Temperatures, "temperatures", 32_000, "or until an annealing takes so many `steps`")
 	f.Uint64Var(&s.cfg.Seed, "seed", 1, "seed of every random draw")
@@ -62,7 +65,7 @@ func (s *scoreFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"measure", "value", "low", "high"}}
+	rows := [][]string{{"measure", "value", "low", "high", "closed"}}
 	if model.Kind == "cae" {
 		fmt.Fprintln(cmd.OutOrStdout(), "log-likelihood: none, since a CAE defines no distribution")
 	} else {
@@ -74,18 +77,21 @@ func (s *scoreFlags) run(cmd *cobra.Command, path string) error {
 		if err != nil {
 			return err
 		}
+		shift := logUnits(model)
+		b.Value, b.Low, b.High = b.Value-shift, b.Low-shift, b.High-shift
 		fmt.Fprintln(cmd.OutOrStdout(), "log-likelihood of an example:", b)
 		if !b.Closed {
 			fmt.Fprintln(cmd.ErrOrStderr(), "note: raise --temperatures to anneal more slowly; a model trained by CD-1 may never close")
 		}
-		rows = append(rows, measureRow("log_likelihood", b.Value, b.Low, b.High))
+		name := lo.Ternary(b.Bound, "log_likelihood_lower_bound", "log_likelihood")
+		rows = append(rows, measureRow(name, b.Closed, b.Value, b.Low, b.High))
 	}
 	percent := stat.Mean(sampling.ReconstructionErrors(reconstructor(layers), test.X), nil)
 	fmt.Fprintf(cmd.OutOrStdout(), "reconstruction error: %.3f (100 × mean squared error)\n", percent)
 	if s.out == "" {
 		return nil
 	}
-	rows = append(rows, measureRow("reconstruction_error", percent, percent, percent))
+	rows = append(rows, measureRow("reconstruction_error", true, percent, percent, percent))
 	if err := store.WriteFile(s.out, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) }); err != nil {
 		return err
 	}
@@ -93,12 +99,24 @@ func (s *scoreFlags) run(cmd *cobra.Command, path string) error {
 	return nil
 }
 
-func measureRow(name string, values ...float64) []string {
+// logUnits returns what takes a log-density of a table from the model's scale to the units of its file:
+// stretching a column by High − Low thins the density by as much.
+func logUnits(model *store.Model) (sum float64) {
+	if binaryUnits(model) || model.Images || model.Layers[0].Weight.Cols != model.Inputs() {
+		return 0
+	}
+	for j, low := range model.Low {
+		sum += math.Log(cmp.Or(float64(model.High[j])-float64(low), 1))
+	}
+	return sum
+}
+
+func measureRow(name string, closed bool, values ...float64) []string {
 	row := []string{name}
 	for _, v := range values {
 		row = append(row, strconv.FormatFloat(v, 'g', 8, 64))
 	}
-	return row
+	return append(row, strconv.FormatBool(closed))
 }
 
 // check refuses bad flags before any file is read.
@@ -118,23 +136,40 @@ func (s *scoreFlags) splits(cmd *cobra.Command, model *store.Model) (train, test
 	if err != nil {
 		return nil, nil, err
 	}
-	train, test = data.Train, cmp.Or(data.Test, data.Train)
-	if data.Test != nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "scoring the %d examples of the test split\n", test.Len())
-	} else {
-		fmt.Fprintf(cmd.OutOrStdout(), "scoring all %d examples, since the data has no test split\n", test.Len())
+	train, test, which := chooseRows(data.Splits, model)
+	fmt.Fprintf(cmd.OutOrStdout(), "scoring "+which+"\n", test.Len())
+	if train, test = binarize(train, model), binarize(test, model); binaryUnits(model) {
+		if err := checkRange(test, model); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", s.source, err)
+		}
+		train = train.With(train.X.Map(probability)) // they only place the start of annealing
 	}
-	binaryUnits := model.Kind != "cae" && model.Mean == nil && model.Whitening == nil
 	switch {
 	case model.Binarized:
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: values above %g of 255 are on, as in training; that is an easier task than pixels drawn at random\n", model.Threshold)
-		train.BinarizeInPlace(model.Threshold)
-		test.BinarizeInPlace(model.Threshold)
-	case (binaryUnits || model.Drawn) && slices.ContainsFunc(test.X.Data, func(v float32) bool { return v != 0 && v != 1 }):
+	case (binaryUnits(model) || model.Drawn) && slices.ContainsFunc(test.X.Data, func(v float32) bool { return v != 0 && v != 1 }):
 		fmt.Fprintln(cmd.ErrOrStderr(), "note: each grey value is drawn once as 0 or 1, with its own probability; --seed changes the draw")
 		test = test.BinarizeRandomly(s.cfg.Seed)
 	case model.Whitening != nil && model.Kind != "cae":
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: the likelihood is a density along the model's %d principal axes, not over the pixels\n", model.Whitening.Axes.Rows)
 	}
 	return train, test, nil
+}
+
+func probability(v float32) float32 { return min(max(v, 0), 1) }
+
+// chooseRows returns the rows to score, and a format that describes so many of them.
+func chooseRows(data dataset.Splits, model *store.Model) (train, test *dataset.Set, which string) {
+	if data.Test != nil {
+		return data.Train, data.Test, "the %d examples of the test split"
+	}
+	if model.HeldOut.Of == store.Hash(data.Train.X) {
+		if held, err := data.HoldOut(model.HeldOut.Rows); err == nil {
+			return held.Train, held.Valid, "the %d examples that were held out of training"
+		}
+	}
+	if data.Valid != nil {
+		return data.Train, data.Valid, "the %d examples of the validation split"
+	}
+	return data.Train, data.Train, "all %d examples, since the data has no test split; any that the model was trained on flatter it"
 }

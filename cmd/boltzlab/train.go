@@ -92,12 +92,12 @@ func newTraining(kind, short, long string) (*cobra.Command, *training) {
 	f.Uint64Var(&t.seed, "seed", 1, "seed of every random draw")
 	f.StringVar(&t.binarize, "binarize", "", "turn pixels on where above this grey `level` of 0 to 255; or random, each with its own probability; or none")
 	f.StringVar(&t.whiten, "whiten", "auto", "principal axes to whiten to: `N|none|auto`; auto whitens grey photographs")
-	f.StringVar(&t.from, "from", "", "go on from the model in this `file`, with its sizes, units and binarising")
+	f.StringVar(&t.from, "from", "", "go on from the model in this `file`, with its settings and its data's coding")
 	f.BoolVar(&t.watch, "watch", false, "print the loss on the validation examples after each epoch")
 	f.IntVar(&t.patience, "patience", 0, "stop after `N` epochs with no lower validation loss, and keep the best epoch")
-	usage := "leave the last `N` training examples out, for validation"
+	usage := "leave `N` training examples out, from all over the file, for validation"
 	if holdsOut(kind) {
-		usage += " (default 10000 for mnist, as in the notebooks; else 0)"
+		usage += " (default the last 10000 for mnist, as in the notebooks; else 0)"
 	}
 	f.IntVar(&t.holdOut, "hold-out", 0, usage)
 	if kind != "cae" {
@@ -180,10 +180,13 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 	if err != nil {
 		return err
 	}
-	if isSmallTable(set) && t.epochs == 0 {
+	if isSmallTable(set) && t.epochs == 0 && t.start == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: %d rows are few, so each layer gets enough epochs for %d updates; --epochs and --batch change that\n", set.Len(), smallTableUpdates)
 	}
-	low, high := data.Low, data.High
+	var heldOut store.HeldOut
+	if t.holdOut > 0 {
+		heldOut = store.HeldOut{Rows: t.holdOut, Of: store.Hash(data.Train.X)}
+	}
 	debug.FreeOSMemory()   // the other splits, and the file's bytes
 	debug.SetGCPercent(20) // the heap is mostly the data, which is no reason to let garbage pile up
 	if !math.IsNaN(t.threshold) {
@@ -209,10 +212,8 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 		if err != nil {
 			return err
 		}
-		model.Low, model.High, model.Drawn = low, high, t.drawn()
-		if model.Binarized, model.Threshold = false, 0; !math.IsNaN(t.threshold) {
-			model.Binarized, model.Threshold = true, t.threshold
-		}
+		model.Coding, model.HeldOut = *set.Coding, heldOut
+		model.Drawn = t.drawn()
 		if err := store.SaveModel(t.out, model); err != nil {
 			return fmt.Errorf("%w. %s", err, rescue(lab, model))
 		}

@@ -38,7 +38,7 @@ func (t *training) chooseWhitening(cmd *cobra.Command, data *load.Data, partitio
 		return nil
 	}
 	kind, why := data.Units()
-	t.photographs = kind == "gaussian" && min(data.Train.Shape.Height, data.Train.Shape.Width) >= smallestPhotograph
+	t.photographs = kind == "gaussian" && data.Train.Coding.Images && min(data.Train.Shape.Height, data.Train.Shape.Width) >= smallestPhotograph
 	if t.photographs {
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: treating the images as grey photographs, with whitening and Gaussian visible units: %s; --whiten none overrides that\n", why)
 	}
@@ -70,11 +70,12 @@ func (t *training) visibleUnits(cmd *cobra.Command, data *load.Data) rbm.Units {
 }
 
 // isSmallTable says whether MNIST's number of epochs would give the set too few updates to learn from.
-func isSmallTable(set *dataset.Set) bool { return set.Shape.Height <= 1 && set.Len() < 2000 }
+func isSmallTable(set *dataset.Set) bool { return !set.Coding.Images && set.Len() < 2000 }
 
-// pace returns a layer's epochs and batch: those of the flags, or else those for a small table, or else the usual ones.
-func (t *training) pace(set *dataset.Set, epochs, batch int) (int, int) {
-	if isSmallTable(set) {
+// pace returns a layer's epochs and batch: those of the flags, or else those of its earlier training, or else
+// those for a small table, or else the usual ones.
+func (t *training) pace(set *dataset.Set, epochs, batch int, earlier bool) (int, int) {
+	if isSmallTable(set) && !earlier {
 		batch = cmp.Or(t.batch, 10)
 		epochs = max(epochs, descent.EpochsFor(smallTableUpdates, set.Len(), batch))
 	}
@@ -87,7 +88,7 @@ const smallTableUpdates = 3000
 // reconstruction gains in proportion to the data's variance, and the penalty must be paid from that.
 func penaltyScale(set *dataset.Set) float64 {
 	const ofMNIST = 53 // the sum of its pixels' variances
-	if x := someOf(set); set.Shape.Height <= 1 {
+	if x := someOf(set); !set.Coding.Images {
 		return min(1, measure.Variance(x)*float64(x.Cols)/ofMNIST)
 	}
 	return 1

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -41,17 +42,23 @@ func (t *training) openStart(cmd *cobra.Command) (err error) {
 	return nil
 }
 
-// open reads the data, on the scale of any model to go on from, and sets the validation examples aside.
+// open reads the data, through the coding of any model to go on from, and decides how many examples to hold out.
 func (t *training) open(cmd *cobra.Command, nameOrPath string) (data *load.Data, err error) {
 	if !cmd.Flags().Changed("from") {
-		data, err = t.data.open(cmd, nameOrPath)
+		data, err = t.data.open(cmd, nameOrPath, dataset.Coding{})
 	} else if err = t.openStart(cmd); err == nil {
 		data, err = t.data.openFor(cmd, nameOrPath, t.start)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil && t.start != nil && math.IsNaN(t.threshold) {
+		err = checkRange(data.Train, t.start)
 	}
-	if nameOrPath == "mnist" && holdsOut(cmd.Name()) && t.recipe != "likelihood" && !cmd.Flags().Changed("hold-out") {
+	switch {
+	case err != nil:
+		return nil, err
+	case cmd.Flags().Changed("hold-out"):
+	case t.start != nil && t.start.HeldOut.Of == store.Hash(data.Train.X):
+		t.holdOut = t.start.HeldOut.Rows
+	case nameOrPath == "mnist" && holdsOut(cmd.Name()) && t.recipe != "likelihood":
 		t.holdOut = 10000
 	}
 	return data, nil

@@ -32,18 +32,18 @@ func newTrainDBMCommand() *cobra.Command {
 		}
 		first, joint := rbm.LikelihoodConfig(t.seed), dbm.Config{Seed: t.seed}
 		prepare := func(_ *load.Data, set *dataset.Set) (settings any, err error) {
-			if len(t.hidden) == 2 {
-				first.Hidden, joint.Hidden = t.hidden[0], t.hidden[1]
-			}
+			inherited := t.start != nil && t.start.Kind == "dbm" && inherit(&joint, earlierSettings[dbm.Config](cmd, t), 1)
+			sizes := append(t.hidden, 0, 0) // an RBM to go on from gives only the first
+			first.Hidden, joint.Hidden, joint.Seed = cmp.Or(sizes[0], first.Hidden), sizes[1], t.seed
 			first.Rate, first.Steps = cmp.Or(t.rate, first.Rate), cmp.Or(*steps, first.Steps)
-			if joint.Rate, joint.Steps = t.rate, *steps; cmd.Flags().Changed("decay") {
+			if joint.Rate, joint.Steps = cmp.Or(t.rate, joint.Rate), cmp.Or(*steps, joint.Steps); cmd.Flags().Changed("decay") {
 				first.Decay, joint.Decay = *decay, *decay
 			}
 			if joint, err = joint.WithDefaults(); err != nil {
 				return nil, err
 			}
-			first.Epochs, first.Batch = t.pace(set, first.Epochs, first.Batch)
-			joint.Epochs, joint.Batch = t.pace(set, joint.Epochs, joint.Batch)
+			first.Epochs, first.Batch = t.pace(set, first.Epochs, first.Batch, false)
+			joint.Epochs, joint.Batch = t.pace(set, joint.Epochs, joint.Batch, inherited)
 			return []any{first, joint}, nil
 		}
 		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, how experiment.Training, set *dataset.Set) (*store.Model, error) {

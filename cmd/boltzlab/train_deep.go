@@ -54,10 +54,11 @@ func newTrainDBNCommand() *cobra.Command {
 			}
 			layers = resize(layers, t.hidden, func(l *rbm.Config, units int) { l.Hidden = units })
 			for i := range layers {
-				l := &layers[i]
-				l.Rate, l.Steps = cmp.Or(t.rate, l.Rate), cmp.Or(*steps, l.Steps)
-				l.Epochs, l.Batch = t.pace(set, l.Epochs, l.Batch)
-				if i > 0 && isSmallTable(set) {
+				l, hidden := &layers[i], layers[i].Hidden
+				inherited := inherit(l, earlierSettings[rbm.Config](cmd, t), i)
+				l.Hidden, l.Seed, l.Rate, l.Steps = hidden, t.seed, cmp.Or(t.rate, l.Rate), cmp.Or(*steps, l.Steps)
+				l.Epochs, l.Batch = t.pace(set, l.Epochs, l.Batch, inherited)
+				if i > 0 && isSmallTable(set) && !inherited {
 					l.Centred = true // the units below vary little about their means, which would drown that
 				}
 				if cmd.Flags().Changed("decay") {
@@ -127,14 +128,15 @@ func newTrainCAECommand() *cobra.Command {
 				scale := penaltyScale(set)
 				layers[0].Contraction, layers[1].Contraction = scale*layers[0].Contraction, scale*layers[1].Contraction
 			}
-			if layers[0].Contraction != cae.PaperConfig(0)[0].Contraction && !cmd.Flags().Changed("contraction") {
+			if layers[0].Contraction != cae.PaperConfig(0)[0].Contraction && !cmd.Flags().Changed("contraction") && t.start == nil {
 				fmt.Fprintf(cmd.ErrOrStderr(), "note: to suit the scale of the data, the penalty is %.2g in the first layer and %.2g above; --contraction changes that\n", layers[0].Contraction, layers[1].Contraction)
 			}
 			layers = resize(layers, t.hidden, func(l *cae.Config, units int) { l.Hidden = units })
 			for i := range layers {
-				l := &layers[i]
-				l.Rate = cmp.Or(t.rate, l.Rate)
-				l.Epochs, l.Batch = t.pace(set, l.Epochs, l.Batch)
+				l, hidden := &layers[i], layers[i].Hidden
+				inherited := inherit(l, earlierSettings[cae.Config](cmd, t), i)
+				l.Hidden, l.Seed, l.Rate = hidden, t.seed, cmp.Or(t.rate, l.Rate)
+				l.Epochs, l.Batch = t.pace(set, l.Epochs, l.Batch, inherited)
 				if cmd.Flags().Changed("contraction") {
 					l.Contraction = *contraction
 				}

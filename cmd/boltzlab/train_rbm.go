@@ -41,6 +41,9 @@ func newTrainRBMCommand() *cobra.Command {
 				return nil, err
 			}
 			cfg = t.rbmDefaults(cmd, data, set)
+			inherited := inherit(&cfg, earlierSettings[rbm.Config](cmd, t), 0)
+			cfg.Hidden, cfg.Seed = cmp.Or(append(t.hidden, cfg.Hidden)...), t.seed
+			cfg.SampleInputs = cfg.SampleInputs || t.drawn()
 			override(cmd, "chains", &cfg.Chains, *chains)
 			override(cmd, "steps", &cfg.Steps, *steps)
 			override(cmd, "decay", &cfg.Decay, *decay)
@@ -48,9 +51,9 @@ func newTrainRBMCommand() *cobra.Command {
 			if cfg, err = cfg.WithDefaults(); err != nil {
 				return nil, err
 			}
-			cfg.Epochs, cfg.Batch = t.pace(set, cfg.Epochs, cfg.Batch)
-			// The paper's threshold is for ink on paper. A table's columns are read as probabilities.
-			if cfg.Units == rbm.Binary && t.binarize == "" && data.Train.Shape.Height > 1 {
+			cfg.Epochs, cfg.Batch = t.pace(set, cfg.Epochs, cfg.Batch, inherited)
+			// The paper's threshold is for ink on paper. It would merge the levels of a table's columns.
+			if cfg.Units == rbm.Binary && t.binarize == "" && set.Coding.Images {
 				t.threshold = 30
 			}
 			if *partitioned {
@@ -64,11 +67,11 @@ func newTrainRBMCommand() *cobra.Command {
 				return nil, err
 			}
 			model := stages[len(stages)-1].Model
-			unit := "% of pixels"
+			unit := "% of pixels, which is paper 1's measure"
 			if math.IsNaN(t.threshold) || cfg.Units == rbm.Gaussian {
-				unit = " (100 × mean squared error)"
+				unit = " (100 × mean squared difference)"
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "reconstruction error on training examples: %.2f%s\n", model.Curve[len(model.Curve)-1], unit)
+			fmt.Fprintf(cmd.OutOrStdout(), "one Gibbs step changes a training example by %.2f%s\n", model.Curve[len(model.Curve)-1], unit)
 			return model.Stored(), nil
 		}})
 	}
@@ -82,18 +85,13 @@ func override[T any](cmd *cobra.Command, flag string, setting *T, value T) {
 	}
 }
 
-// rbmDefaults returns the settings that suit the data, at the size that --hidden gives.
-func (t *training) rbmDefaults(cmd *cobra.Command, data *load.Data, set *dataset.Set) (cfg rbm.Config) {
+// rbmDefaults returns the settings that suit the data.
+func (t *training) rbmDefaults(cmd *cobra.Command, data *load.Data, set *dataset.Set) rbm.Config {
 	switch {
 	case t.recipe == "likelihood":
-		cfg = rbm.LikelihoodConfig(t.seed)
+		return rbm.LikelihoodConfig(t.seed)
 	case t.photographs:
-		cfg = t.photoLayers(set)[0]
-	default:
-		cfg = rbm.Config{Units: t.visibleUnits(cmd, data), SampleInputs: t.drawn(), Seed: t.seed}
+		return t.photoLayers(set)[0]
 	}
-	if len(t.hidden) == 1 {
-		cfg.Hidden = t.hidden[0]
-	}
-	return cfg
+	return rbm.Config{Units: t.visibleUnits(cmd, data)}
 }

@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/boltzlab/boltzlab/lib/dbn"
 	"github.com/boltzlab/boltzlab/lib/export"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/sampling"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
@@ -51,12 +53,16 @@ func (t *transformFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	set, err := t.data.examplesFor(cmd, t.source, model)
+	data, err := t.data.openFor(cmd, t.source, model)
 	if err != nil {
 		return err
 	}
-	const block = 2000 // short enough to heed an interrupt
+	set := binarize(data.Train, model)
+	block := rowsAtOnce(model)
 	dimensions := []int{set.Len(), transform(set.X.Slice(0, 1)).Cols}
+	if err := matrix.Fits(dimensions[0], dimensions[1]); err != nil {
+		return fmt.Errorf("cannot hold %d features for each of %d examples: %w; transform the data in parts", dimensions[1], dimensions[0], err)
+	}
 	values := make([]float32, 0, dimensions[0]*dimensions[1])
 	for from := 0; from < set.Len(); from += block {
 		if cmd.Context().Err() != nil {
@@ -101,7 +107,7 @@ func (t *transformFlags) transformer(cmd *cobra.Command, model *store.Model) (fu
 	case t.depth > 1:
 		return nil, errors.New("only the first RBM has a free energy for the examples themselves: add --depth 1, or use --score reconstruction")
 	default:
-		score = network.Layers[0].FreeEnergy
+		score = freeEnergy(network.Layers[0])
 	}
 	return func(x *matrix.Matrix) *matrix.Matrix {
 		column := matrix.New(x.Rows, 1)
@@ -110,4 +116,17 @@ func (t *transformFlags) transformer(cmd *cobra.Command, model *store.Model) (fu
 		}
 		return column
 	}, nil
+}
+
+// freeEnergy is infinite for an example that binary units cannot take, since they give it no probability.
+func freeEnergy(m *rbm.RBM) func(x *matrix.Matrix) []float64 {
+	return func(x *matrix.Matrix) []float64 {
+		free := m.FreeEnergy(x)
+		for r := range free {
+			if m.Units == rbm.Binary && firstImprobable(x.Row(r)) >= 0 {
+				free[r] = math.Inf(1)
+			}
+		}
+		return free
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/boltzlab/boltzlab/data/pretrained"
@@ -11,6 +12,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/dbn"
 	"github.com/boltzlab/boltzlab/lib/load"
+	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/measure"
 	"github.com/boltzlab/boltzlab/lib/sampling"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -75,5 +77,17 @@ func TestModelsAreCurrentAndReconstructDigits(t *testing.T) {
 		if loss > 0.07 { // a blank image is off by 0.13
 			t.Errorf("the %s's reconstructions are off by %.3f a pixel", m.Stored().Kind, loss)
 		}
+	}
+}
+
+func TestAnOlderCAEOfMNISTKeepsItsNoiseAndAnyOtherHasNone(t *testing.T) {
+	stored := must(pretrained.CAE()).Stored()
+	stored.Layers[0].Noise, stored.Layers[1].Noise = 0, 0 // as in a file of version 1 or 2
+	if m := must(cae.FromStored(stored)); m.Head(1).Noise() != 0.85 || m.Noise() != 3.5 {
+		t.Errorf("the noises are %g and %g", m.Head(1).Noise(), m.Noise())
+	}
+	stored.DataHash = "of other data"
+	if _, err := must(cae.FromStored(stored)).Walk(matrix.New(1, 784), 0, 1); err == nil || !strings.Contains(err.Error(), "MatchNoise") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -41,6 +41,21 @@ class Recipe(unittest.TestCase):
         np.testing.assert_allclose(np.load("f.npy"), model._free_energy(self.x), atol=1e-4)
         self.assertEqual(model.gibbs(self.x).shape, self.x.shape)
 
+    def test_a_copy_keeps_the_coding(self):
+        values = self.x * np.arange(1, 13) + np.random.default_rng(2).random(self.x.shape) - 5
+        header = ",".join("abcdefghijkl")
+        np.savetxt("all.csv", values, delimiter=",", header=header, comments="")
+        np.savetxt("some.csv", values[:5, ::-1], delimiter=",", header=header[::-1], comments="")
+        for flags in ("--units binary", "--binarize 100"):
+            boltzlab(f"train rbm all.csv --out m.safetensors --hidden 7 --epochs 50 {flags}")
+            model = sklearn_rbm.load("m.safetensors")
+            sklearn_rbm.save(model, "copy.safetensors")
+            boltzlab("transform m.safetensors --data all.csv --out all.npy")
+            boltzlab("transform copy.safetensors --data some.csv --out some.npy")
+            np.testing.assert_allclose(np.load("some.npy"), np.load("all.npy")[:5], atol=1e-5)
+            features = model.transform(sklearn_rbm.inputs(model, values))
+            np.testing.assert_allclose(features, np.load("all.npy"), atol=1e-4)
+
     def test_gaussian_units_are_refused(self):
         boltzlab("train rbm x.npy --out m.safetensors --hidden 7 --units gaussian")
         with self.assertRaisesRegex(ValueError, "binary units"):

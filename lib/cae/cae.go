@@ -30,6 +30,9 @@ type Layer struct {
 	// Whitening is nil but in a first layer that works on whitened pixels. Encode and Decode apply and undo it.
 	Whitening *whiten.Whitening
 
+	// Noise is that of the chain of the stack that ends in this layer, or 0 if none has been found: see [CAE.FindNoise].
+	Noise float64
+
 	// The loss's two terms for an example, averaged over each epoch of
 	// training. A model file keeps only the first.
 	CrossEntropy []float32 // in nats, summed over the inputs; with whitening, half the squared error

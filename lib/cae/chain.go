@@ -1,6 +1,7 @@
 package cae
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,9 +10,8 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// DefaultNoise is a standard deviation of ε for the layers of [PaperConfig] on MNIST, at the given depth.
-// With less the chain drifts to ones, and with more it scribbles. Other data and other settings need their own:
-// Lab.MatchNoise, in package experiment, finds one.
+// DefaultNoise is the standard deviation of ε that was chosen by hand for the two layers of [PaperConfig] on MNIST.
+// It suits no other data and no other depth. A trained model has its own: see [CAE.Noise].
 func DefaultNoise(depth int) float64 {
 	if depth <= 1 {
 		return 0.85
@@ -36,13 +36,13 @@ type Chain struct {
 }
 
 // Walk starts one chain at each row of pixels. The noise is the standard deviation of ε, and 0 means
-// [DefaultNoise]. It enters at the top layer; m.Head(depth).Walk samples lower down.
+// the model's own. It enters at the top layer; m.Head(depth).Walk samples lower down.
 func (m *CAE) Walk(start *matrix.Matrix, noise float64, seed uint64) (*Chain, error) {
 	if m.Depth() == 0 {
 		return nil, errors.New("cae: there is no chain at depth 0, the raw pixels: choose depth 1 or more")
 	}
 	if !(noise >= 0 && noise <= math.MaxFloat32) {
-		return nil, fmt.Errorf("cae: Noise is %g: give a positive standard deviation, such as %g", noise, DefaultNoise(m.Depth()))
+		return nil, fmt.Errorf("cae: Noise is %g: give a positive standard deviation, or 0 for the model's own", noise)
 	}
 	if err := checkData(start, m.Layers[0].Whitening != nil); err != nil {
 		return nil, err
@@ -50,8 +50,8 @@ func (m *CAE) Walk(start *matrix.Matrix, noise float64, seed uint64) (*Chain, er
 	if want := m.Layers[0].Inputs(); start.Cols != want {
 		return nil, fmt.Errorf("cae: the start has %d pixels and the model %d: start from data like those it was trained on", start.Cols, want)
 	}
-	if noise == 0 {
-		noise = DefaultNoise(m.Depth())
+	if noise = cmp.Or(noise, m.Noise()); noise == 0 {
+		return nil, errors.New("cae: no noise has been found for this model's chain: get one from MatchNoise, with the model's data, and give it as the sampler's Noise")
 	}
 	return &Chain{jacobian: m.Jacobian(start), x: m.Layers[0].visible(start.Clone()), start: start.Clone(), noise: float32(noise), key: kernel.Key(seed)}, nil
 }

@@ -64,9 +64,9 @@ func TestChainContinuesFromItsOwnPixels(t *testing.T) {
 
 func TestChainDependsOnItsSeedAndNotOnItsCompany(t *testing.T) {
 	m, x := randomStack(6, 5, 4), uniform(7, 6, 0, 1, 1)
-	alone := newChain(t, m, x.Slice(0, 1), ChainConfig{Seed: 1}).Next()
-	near(t, "first chain", newChain(t, m, x, ChainConfig{Seed: 1}).Next().Row(0), wide(alone.Data), 1e-5)
-	if slices.Equal(newChain(t, m, x.Slice(0, 1), ChainConfig{Seed: 2}).Next().Data, alone.Data) {
+	alone := newChain(t, m, x.Slice(0, 1), ChainConfig{Noise: 3.5, Seed: 1}).Next()
+	near(t, "first chain", newChain(t, m, x, ChainConfig{Noise: 3.5, Seed: 1}).Next().Row(0), wide(alone.Data), 1e-5)
+	if slices.Equal(newChain(t, m, x.Slice(0, 1), ChainConfig{Noise: 3.5, Seed: 2}).Next().Data, alone.Data) {
 		t.Error("two seeds gave the same step")
 	}
 }

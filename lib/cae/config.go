@@ -27,8 +27,7 @@ type Config struct {
 }
 
 // PaperConfig returns the two layers of "Better Mixing via Deep Representations"
-// for MNIST. The paper gives only their sizes; the rest was chosen on
-// validation data, and the default noise of a [Chain] goes with it.
+// for MNIST. The paper gives only their sizes; the rest was chosen on validation data.
 func PaperConfig(seed uint64) []Config {
 	return []Config{
 		{Hidden: 1000, Epochs: 12, Batch: 100, Rate: 0.003, Contraction: 0.5, Seed: seed},

@@ -11,7 +11,7 @@ import (
 
 func TestSaveAndLoad(t *testing.T) {
 	m, path := randomStack(6, 5, 4), filepath.Join(t.TempDir(), "cae.safetensors")
-	m.Origin = store.Origin{Settings: "{}", Seed: 7, DataHash: "ab", Shape: dataset.Shape{Height: 2, Width: 3}}
+	m.Origin = store.Origin{Settings: "{}", Seed: 7, DataHash: "ab", Coding: dataset.Coding{Shape: dataset.Shape{Height: 2, Width: 3}}}
 	m.Layers[1].CrossEntropy = []float32{3, 2}
 	if err := m.Save(path); err != nil {
 		t.Fatal(err)

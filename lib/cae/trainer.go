@@ -66,7 +66,7 @@ func prepare(l *Layer, x *matrix.Matrix, cfg Config) *Trainer {
 }
 
 func (l *Layer) clone() *Layer {
-	return &Layer{l.W.Clone(), slices.Clone(l.B), slices.Clone(l.C), l.Whitening, slices.Clone(l.CrossEntropy), slices.Clone(l.Sensitivity)}
+	return &Layer{l.W.Clone(), slices.Clone(l.B), slices.Clone(l.C), l.Whitening, 0, slices.Clone(l.CrossEntropy), slices.Clone(l.Sensitivity)}
 }
 
 // Epochs is the number of passes over the data.

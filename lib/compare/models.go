@@ -20,7 +20,7 @@ import (
 type Model struct {
 	CAE   *cae.CAE
 	DBN   *dbn.DBN
-	Noise float64 // of a CAE's usual chain; 0 means [cae.DefaultNoise]
+	Noise float64 // of a CAE's usual chain; 0 means the model's own
 }
 
 // A Stack gives features, decodes them, and can start an MLP.
@@ -72,7 +72,7 @@ func (m Model) Heated(heat float64, examples *matrix.Matrix) sampling.Sampler {
 	case heat == 1:
 		return m.Sampler()
 	case m.CAE != nil:
-		return sampling.Jacobian{Model: m.CAE, Noise: heat * cmp.Or(m.Noise, cae.DefaultNoise(m.CAE.Depth()))}
+		return sampling.Jacobian{Model: m.CAE, Noise: heat * cmp.Or(m.Noise, m.CAE.Noise())}
 	}
 	layers, β := slices.Clone(m.DBN.Layers), float32(1/heat)
 	top := *layers[len(layers)-1]

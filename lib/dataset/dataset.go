@@ -1,6 +1,6 @@
-// Package dataset holds examples with their shape and labels.
+// Package dataset holds examples with their shape, their labels and their [Coding].
 //
-// Methods leave their receiver alone. Head and Slice share its memory; the others copy.
+// Methods leave their receiver alone, unless their name ends in InPlace. Head and Slice share its memory; the others copy.
 package dataset
 
 import (
@@ -22,10 +22,13 @@ const Unlabelled = -1
 // Set is a collection of examples.
 type Set struct {
 	Name    string
-	X       *matrix.Matrix // one example a row, with values in [0, 1]
+	X       *matrix.Matrix // one example a row; the range of the training values is 0 to 1
 	Shape   Shape
 	Labels  []int    // for each row an index into Classes, or Unlabelled; nil if there are none
 	Classes []string // the names of the classes
+
+	Coding   *Coding // how X was made from a file's values, or nil; a model that is trained on the set keeps it
+	Shuffled bool    // whether the rows are known to be in random order
 }
 
 // Splits are the parts of a data set. Valid and Test are nil where it has none.
@@ -37,8 +40,18 @@ func (s *Set) Len() int { return s.X.Rows }
 // With returns a set like s that holds x, such as the same examples changed in some way.
 func (s *Set) With(x *matrix.Matrix) *Set {
 	out := *s
-	out.X = x
+	if out.X = x; s.X != nil && x != nil && x.Cols != s.X.Cols {
+		out.Coding = nil
+	}
 	return &out
+}
+
+// Layout returns the Shape, unless that was only guessed. Whatever changes a result goes by the layout.
+func (s *Set) Layout() Shape {
+	if s.Coding != nil && s.Coding.Guessed && s.Shape == s.Coding.Shape {
+		return Shape{}
+	}
+	return s.Shape
 }
 
 // Head returns the first n examples, or all if there are fewer.
@@ -56,7 +69,7 @@ func (s *Set) Slice(from, to int) *Set {
 // Take returns the given examples, in that order.
 func (s *Set) Take(rows []int) *Set {
 	out := s.With(s.X.Take(rows))
-	if s.Labels != nil {
+	if out.Shuffled = false; s.Labels != nil {
 		out.Labels = make([]int, len(rows))
 		for i, r := range rows {
 			out.Labels[i] = s.Labels[r]
@@ -80,11 +93,23 @@ func (s *Set) Where(keep func(row int) bool) *Set {
 func (s *Set) Binarize(threshold float64) *Set {
 	out := s.With(matrix.New(s.X.Rows, s.X.Cols))
 	binarize(out.X.Data, s.X.Data, threshold)
+	out.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
 	return out
 }
 
 // BinarizeInPlace is Binarize without the copy: it changes s, and every set that shares its memory.
-func (s *Set) BinarizeInPlace(threshold float64) { binarize(s.X.Data, s.X.Data, threshold) }
+func (s *Set) BinarizeInPlace(threshold float64) {
+	binarize(s.X.Data, s.X.Data, threshold)
+	s.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
+}
+
+// recode notes in a copy of the coding how the values were made binary. Doing that twice changes no value.
+func (s *Set) recode(change func(*Coding)) {
+	if s.Coding != nil && !s.Coding.Binarized && !s.Coding.Drawn {
+		s.Coding = new(*s.Coding)
+		change(s.Coding)
+	}
+}
 
 func binarize(bits, greys []float32, threshold float64) {
 	if !(threshold >= 0 && threshold < 255) {
@@ -108,7 +133,9 @@ func binarize(bits, greys []float32, threshold float64) {
 // BinarizeRandomly returns the set with each value drawn as 1 with its own probability, and else as 0. That is the
 // task on which likelihoods of MNIST are published. A threshold makes an easier one: never compare across the two.
 func (s *Set) BinarizeRandomly(seed uint64) *Set {
-	return s.With(matrix.NewRandom(seed).Bernoulli(s.X))
+	out := s.With(matrix.NewRandom(seed).Bernoulli(s.X))
+	out.recode(func(c *Coding) { c.Drawn = true })
+	return out
 }
 
 // Permutation returns a random order of 0 … n−1 that depends on the seed alone.
@@ -143,7 +170,24 @@ func (s *Set) Permute(order []int) *Set {
 		}
 		seen[i] = true
 	}
-	return s.With(s.X.Columns(order))
+	out := s.With(s.X.Columns(order))
+	out.Coding = nil // it describes the columns as the file has them
+	return out
+}
+
+// TransposeInPlace mirrors each image about its diagonal, so that its rows become its columns.
+// It changes every set that shares the memory of s.
+func (s *Set) TransposeInPlace() {
+	h, w := s.Shape.Height, s.Shape.Width
+	old := make([]float32, s.X.Cols)
+	for r := range s.Len() {
+		row := s.X.Row(r)
+		copy(old, row)
+		for i := range row {
+			row[i] = old[i%h*w+i/h]
+		}
+	}
+	s.Shape, s.Coding = Shape{Height: w, Width: h}, nil
 }
 
 // Fold deals the examples at random into k folds of near-equal size. It returns fold i, counted

@@ -26,6 +26,7 @@ func MNIST() (Splits, error) {
 
 func readMNIST(prefix string, n int) (*Set, error) {
 	s := &Set{Name: "MNIST", X: matrix.New(n, 28*28), Shape: Shape{28, 28}, Labels: make([]int, n), Classes: strings.Split("0123456789", "")}
+	s.Coding, s.Shuffled = GreyLevels(s.Shape), true
 	var grey [256]float32
 	for i := range grey {
 		grey[i] = float32(i) / 255

@@ -155,7 +155,7 @@ func (t *Trainer) Loss(set *dataset.Set) float64 {
 // Model returns a copy of the model as it now stands.
 func (t *Trainer) Model() *DBM {
 	m := t.m.clone()
-	m.Origin = m.Origin.Then(t.x, t.cfg, t.cfg.Seed)
+	m.Origin = m.Origin.Then(&dataset.Set{X: t.x}, t.cfg, t.cfg.Seed)
 	return m
 }
 

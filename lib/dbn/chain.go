@@ -21,10 +21,13 @@ type Chain struct {
 	key    kernel.Key
 	frames int
 
-	below        *DBN          // the layers under the top RBM,
-	stairs       *gibbs.Stairs // and the way down through them; nil at depth 1
-	pixels       *matrix.Matrix
-	start, known *matrix.Matrix
+	below  *DBN          // the layers under the top RBM,
+	stairs *gibbs.Stairs // and the way down through them; nil at depth 1
+	pixels *matrix.Matrix
+	start  *matrix.Matrix
+
+	model   *DBN
+	clamped *clampedChain // which takes over, above depth 1, once pixels are held
 }
 
 // A topChain samples the top RBM. Next returns the means of its visible units, and X their states.
@@ -42,7 +45,7 @@ func (m *DBN) Gibbs(start *matrix.Matrix, steps int, seed uint64) (*Chain, error
 	if steps < 0 {
 		return nil, fmt.Errorf("the number of Gibbs steps a frame is %d: use 1 or more", steps)
 	}
-	c := &Chain{steps: cmp.Or(steps, 1), key: kernel.Key(seed).At(-1), below: m.Head(m.Depth() - 1), start: start.Clone()}
+	c := &Chain{steps: cmp.Or(steps, 1), key: kernel.Key(seed).At(-1), below: m.Head(m.Depth() - 1), start: start.Clone(), model: m}
 	var err error
 	if c.top, err = m.Layers[m.Depth()-1].NewChain(c.below.Encode(start), seed); err != nil {
 		return nil, err
@@ -73,8 +76,8 @@ func (m *DBN) checkStart(start *matrix.Matrix) error {
 }
 
 // Clamp holds the pixels at their starting values wherever known is not 0. known has a row for each chain,
-// or one for all. At depth 1 the chains then sample the other pixels exactly. Deeper chains go up again
-// from each frame, which is an approximation, since a DBN's upward pass is one.
+// or one for all. The chains then sample the other pixels from the network's exact conditional distribution.
+// Above depth 1 a step draws the hidden units one at a time, and so takes some ten times as long.
 func (c *Chain) Clamp(known *matrix.Matrix) {
 	top, plain := c.top.(*rbm.Chain)
 	switch {
@@ -83,22 +86,21 @@ func (c *Chain) Clamp(known *matrix.Matrix) {
 	case c.stairs == nil:
 		top.Clamp(known)
 	default:
-		c.known = known
+		c.clamped = newClampedChain(c.model, c.start, known, uint64(c.key))
 	}
 }
 
 // Next advances every chain by one frame and returns its pixels, which the next call overwrites.
 func (c *Chain) Next() *matrix.Matrix {
+	if c.clamped != nil {
+		return c.clamped.next(c.steps)
+	}
 	for range c.steps {
 		c.pixels = c.top.Next()
 	}
 	if c.stairs != nil {
 		c.pixels = c.stairs.Down(c.top.X(), c.key.At(c.frames))
 		c.frames++
-	}
-	if c.known != nil {
-		c.pixels = matrix.Where(c.known, c.start, c.pixels)
-		c.top.(*rbm.Chain).Set(c.below.Encode(c.pixels))
 	}
 	return c.pixels
 }
@@ -107,14 +109,12 @@ func (c *Chain) Next() *matrix.Matrix {
 // units the means with their noise. Statistics of the model, such as its energy, need these.
 func (c *Chain) X() *matrix.Matrix {
 	switch {
+	case c.clamped != nil:
+		return c.clamped.x
 	case c.stairs == nil:
 		return c.top.X()
 	case c.pixels == nil:
 		return c.start.Clone()
 	}
-	x := c.below.Layers[0].Draw(c.pixels, matrix.NewRandom(uint64(c.key), c.frames))
-	if c.known != nil {
-		return matrix.Where(c.known, c.start, x)
-	}
-	return x
+	return c.below.Layers[0].Draw(c.pixels, matrix.NewRandom(uint64(c.key), c.frames))
 }

@@ -3,6 +3,7 @@ package experiment
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -12,6 +13,7 @@ import (
 
 // CAE trains a stack of contractive auto-encoders, lowest first, each on the codes of those below.
 // Every layer is cached on its own, so a change to an upper layer does not retrain the lower ones.
+// It then finds the noise of the chain at each depth, as [Lab.MatchNoise] does.
 func (l *Lab) CAE(set *dataset.Set, layers ...cae.Config) (*cae.CAE, error) {
 	if set == nil || set.X == nil {
 		return nil, errors.New("there is no data to train the CAE on: this data set may lack the split that you asked for")
@@ -47,10 +49,24 @@ func (l *Lab) CAE(set *dataset.Set, layers ...cae.Config) (*cae.CAE, error) {
 			return nil, err
 		}
 		stack.Layers = append(stack.Layers, layer)
-		stack.Origin = originOf(from.Origin, set, struct{ Layers []cae.Config }{layers[keep : i+1]}, layers[keep].Seed)
+		stack.Origin = from.Origin.Then(set, struct{ Layers []cae.Config }{layers[keep : i+1]}, layers[keep].Seed)
 		whole.advance(i, 1)
 	}
 	l.examine(whole.title, stack, set)
+	return l.withNoises(stack, set)
+}
+
+// withNoises returns the stack with a noise for every depth that has none.
+func (l *Lab) withNoises(stack *cae.CAE, set *dataset.Set) (_ *cae.CAE, err error) {
+	stack = &cae.CAE{Layers: slices.Clone(stack.Layers), Origin: stack.Origin}
+	for i, layer := range stack.Layers {
+		if layer.Noise == 0 && set.Len() > 1 {
+			stack.Layers[i] = new(*layer) // a kept layer belongs to the caller's model too
+			if stack.Layers[i].Noise, err = l.MatchNoise(stack.Head(i+1), set); err != nil {
+				return nil, err
+			}
+		}
+	}
 	return stack, nil
 }
 

@@ -52,7 +52,7 @@ type ChainRun struct {
 	Labels      measure.Labels // the model-labelled class of every frame
 	ClassMemory measure.Memory // the autocorrelation of those labels
 	Shares      []float64      // each class's share of all frames
-	Clean       float64        // the share of clean frames
+	Clean       float64        // the share of clean frames; that of real examples is about 0.9: see [measure.CleanTest]
 	// CleanLabels count only clean frames as visits: see [measure.Labels.Only].
 	CleanLabels measure.Labels
 	CleanMemory measure.Memory
@@ -109,11 +109,15 @@ func (l *Lab) Chains(sampler sampling.Sampler, data dataset.Splits, judge *Judge
 	if !cfg.SkipParzen {
 		parts = append(parts, data.Valid.Head(tuningImages).X, data.Test.X)
 	}
+	clean, err := l.cleanTest(judge, data)
+	if err != nil {
+		return nil, err
+	}
 	title := fmt.Sprintf("%d chains of %d steps", cfg.Chains, cfg.Steps)
-	run, err := cached(l, title, parts, func(store.Key) (*ChainRun, error) {
+	run, err := cached(l, title, append(parts, clean), func(store.Key) (*ChainRun, error) {
 		chainJobs <- struct{}{}
 		defer func() { <-chainJobs }()
-		job := chainJob{lab: l, title: title, sampler: sampler, data: data, judge: judge, cfg: cfg}
+		job := chainJob{lab: l, title: title, sampler: sampler, data: data, judge: judge, cleanTest: clean, cfg: cfg}
 		return job.run()
 	})
 	if err != nil {
@@ -121,6 +125,20 @@ func (l *Lab) Chains(sampler sampling.Sampler, data dataset.Splits, judge *Judge
 	}
 	l.warnAtEdge(run.Scores)
 	return run, nil
+}
+
+// Sample returns n samples of a model, each from a chain of its own: see [sampling.Draw].
+// The chains start at random examples of set, and run for [sampling.BurnIn] steps.
+func (l *Lab) Sample(sampler sampling.Sampler, set *dataset.Set, n int) (*matrix.Matrix, error) {
+	const title = "Independent samples"
+	if sampler == nil || empty(set) || n < 1 {
+		return nil, fmt.Errorf("cannot draw %d samples: give a sampler, examples to start from, and a number above 0", n)
+	}
+	start := set.X.Take(randomRows(set.Len(), n, 1))
+	return cached(l, title, []any{sampler, start}, func(store.Key) (*matrix.Matrix, error) {
+		samples, err := sampling.Draw(l.ctx, sampler, start, sampling.BurnIn, 1)
+		return samples, cmp.Or(l.stopped(title), err)
+	})
 }
 
 func checkChains(sampler sampling.Sampler, data dataset.Splits, judge *Judge, cfg ChainConfig) error {

@@ -32,12 +32,13 @@ var chainJobs = make(chan struct{}, 2)
 
 // chainJob is one uncached run of Lab.Chains.
 type chainJob struct {
-	lab     *Lab
-	title   string
-	sampler sampling.Sampler
-	data    dataset.Splits
-	judge   *Judge
-	cfg     ChainConfig
+	lab       *Lab
+	title     string
+	sampler   sampling.Sampler
+	data      dataset.Splits
+	judge     *Judge
+	cleanTest measure.CleanTest
+	cfg       ChainConfig
 
 	result      ChainRun
 	directions  *matrix.Matrix   // random, one a row
@@ -151,7 +152,7 @@ func (j *chainJob) label(group *matrix.Matrix) error {
 		}
 		j.result.Labels = measure.Labels{Of: slices.AppendSeq(j.result.Labels.Of, slices.Chunk(labels, j.cfg.Steps)), Classes: p.Cols}
 
-		clean, err := measure.Clean(frames, p, j.data.Train.X)
+		clean, err := j.cleanTest.Clean(frames, p, j.data.Train.X)
 		if err = cmp.Or(err, j.lab.stopped(j.title)); err != nil {
 			return err
 		}

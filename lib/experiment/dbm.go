@@ -18,5 +18,9 @@ func (l *Lab) DBM(set *dataset.Set, start *dbm.DBM, cfg dbm.Config) (*dbm.DBM, e
 	}
 	title := fmt.Sprint("DBM ", dashed([]int{set.X.Cols, start.W1.Rows, start.W2.Rows}))
 	begin := func() (*dbm.Trainer, error) { return dbm.NewTrainer(start, set.X, cfg) }
-	return fit(l, title, []any{start, set.X, cfg}, begin, (*dbm.Trainer).Model)
+	model, err := fit(l, title, []any{start, set.X, cfg}, begin, (*dbm.Trainer).Model)
+	if err == nil && set.Coding != nil {
+		model.Origin.Coding = *set.Coding
+	}
+	return model, err
 }

@@ -53,7 +53,7 @@ func (l *Lab) DBN(set *dataset.Set, layers ...rbm.Config) (*dbn.DBN, error) {
 		if err != nil {
 			return nil, err
 		}
-		stage.Model.Origin = originOf(before, set, settings, layers[keep].Seed)
+		stage.Model.Origin = before.Then(set, settings, layers[keep].Seed)
 		m.Layers = append(m.Layers, stage.Model)
 		whole.advance(i, 1)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/classify"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/measure"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -44,4 +45,21 @@ func (l *Lab) Judge(data dataset.Splits) (*Judge, error) {
 		return nil, err
 	}
 	return &Judge{Classifier: mlp, Error: wrong}, nil
+}
+
+// cleanTest finds the thresholds of a clean frame on the validation examples, or else on a part of the training examples.
+func (l *Lab) cleanTest(judge *Judge, data dataset.Splits) (test measure.CleanTest, err error) {
+	const most = 3000
+	if judge == nil {
+		return test, nil
+	}
+	if empty(data.Valid) {
+		if data, err = data.HoldOut(min(most, max(1, data.Train.Len()/5))); err != nil {
+			return test, err
+		}
+	}
+	held := data.Valid.X.Take(randomRows(data.Valid.Len(), min(most, data.Valid.Len()), 0))
+	return cached(l, "the thresholds of a clean frame", []any{judge, held, data.Train.X}, func(store.Key) (measure.CleanTest, error) {
+		return measure.NewCleanTest(held, judge.Classifier.Probabilities(held), data.Train.X)
+	})
 }

@@ -43,7 +43,7 @@ func NewPlan(set *dataset.Set, units string, effort int) (Plan, error) {
 	for i := range p.DBN {
 		p.DBN[i].Epochs, p.DBN[i].Batch = 2*epochs, min(max(cut/200, 10), 100)
 	}
-	if units == "gaussian" && min(set.Shape.Height, set.Shape.Width) >= 8 {
+	if units == "gaussian" && min(set.Layout().Height, set.Layout().Width) >= 8 {
 		p.DBN = dbn.PhotoConfig(cut, 1)
 	}
 	p.DBN[0].Hidden, p.DBN[1].Hidden = hidden, hidden

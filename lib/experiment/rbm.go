@@ -65,7 +65,7 @@ func (l *Lab) trainLevels(set *dataset.Set, cfg rbm.Config, levels []rbm.Level) 
 			return nil, err
 		}
 		model = stages[i].Model
-		model.Origin = originOf(before, set, describe(cfg, levels[:i+1]), cfg.Seed)
+		model.Origin = before.Then(set, describe(cfg, levels[:i+1]), cfg.Seed)
 		whole.advance(i, 1)
 	}
 	return stages, nil

@@ -31,6 +31,7 @@ type run struct {
 
 type checkpoint struct {
 	Step        int // the next one
+	Plateau     int // the last epoch after which the learner had not yet begun to learn
 	State, Best state
 	Curve       progress.Curve
 }
@@ -247,6 +248,9 @@ func (r *run) endEpoch() error {
 	if slices.ContainsFunc(slices.Concat(c.Train, c.Valid), math.IsNaN) {
 		return r.fail(fmt.Errorf("%w in epoch %d, or a watched set lacks values or labels: the loss is NaN", descent.ErrDiverged, c.Done))
 	}
+	if t.Patience > 0 && r.Plateau == c.Done-1 && r.onPlateau() {
+		r.Plateau = c.Done
+	}
 	if t.Patience > 0 && r.bestEpoch() == c.Done {
 		r.Best = stateOf(r.learner)
 	}
@@ -260,12 +264,6 @@ func (r *run) endEpoch() error {
 		r.save() // the training is sound, whatever the hook found
 	}
 	return err
-}
-
-func (r *run) bestEpoch() int { return 1 + slices.Index(r.Curve.Valid, slices.Min(r.Curve.Valid)) }
-
-func (r *run) outOfPatience() bool {
-	return r.Best != nil && r.Curve.Done-r.bestEpoch() >= r.lab.training.Patience
 }
 
 // audit stops a learner that has diverged, and stops caching one whose State is not all that it has learnt.

@@ -11,7 +11,7 @@ import (
 // Locality measures how correlation falls with distance in a set, and judges
 // whether the set suits partitioning. See [spatial.Measure].
 func (l *Lab) Locality(set *dataset.Set, cfg spatial.Config) (*spatial.Report, error) {
-	if set == nil || set.Shape == (dataset.Shape{}) {
+	if set == nil || !spatial.HasLayout(set) {
 		return spatial.Measure(l.ctx, set, cfg, nil) // answers at once
 	}
 	const title = "Spatial statistics"

@@ -61,12 +61,6 @@ func (l *Lab) examine(title string, model sampling.Representation, set *dataset.
 	}
 }
 
-// originOf describes a model that was trained on set, after whatever made it before.
-func originOf(before store.Origin, set *dataset.Set, settings any, seed uint64) store.Origin {
-	before.Shape = set.Shape
-	return before.Then(set.X, settings, seed)
-}
-
 // sameUnits lets a trained layer decide the number of hidden units, unless the settings ask for another.
 func sameUnits(asked *int, has int) error {
 	if *asked != 0 && *asked != has {

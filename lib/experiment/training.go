@@ -30,7 +30,8 @@ type Training struct {
 	// examples, and examples that it does not learn from. A notebook draws the curves as they grow.
 	Train, Valid *dataset.Set
 	// Patience, if above 0, stops training after so many epochs in a row without a new lowest loss on Valid.
-	// The result is then the model of the best epoch.
+	// The result is then the model of the best epoch. For a model that can Encode and Decode, epochs count only
+	// once its reconstructions differ from one example to another: before that it has not begun to learn.
 	Patience int
 
 	// AfterEpoch sees the model after each epoch, and ends training if it returns an error. It sees the same epochs

@@ -9,10 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
-	"github.com/boltzlab/boltzlab/lib/dataset"
-	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/load"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -23,7 +20,7 @@ import (
 // file: as samples.npy, and for a table as samples.csv too, under its column names. Models work on values from
 // 0 to 1; scale.npy has the two rows of the file's values that those stand for.
 func Bundle(base string, data *load.Data, samples *matrix.Matrix, models map[string]*store.Model) (string, error) {
-	if samples.Cols != len(data.Low) {
+	if data.Train.Coding == nil || samples.Cols != len(data.Low) {
 		return "", fmt.Errorf("export: the samples have %d values and the data %d", samples.Cols, len(data.Low))
 	}
 	dir, err := os.MkdirTemp("", "boltzlab-")
@@ -31,12 +28,16 @@ func Bundle(base string, data *load.Data, samples *matrix.Matrix, models map[str
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	low, high := matrix.Row(data.Low), matrix.Row(data.High)
-	samples = samples.Times(high.Minus(low)).Plus(low)
+	coding, low, high := data.Train.Coding, matrix.Row(data.Low), matrix.Row(data.High)
+	samples = coding.DecodeSamples(samples)
 	err = errors.Join(NPY(filepath.Join(dir, "samples.npy"), samples, data.Train.Shape),
 		Array(filepath.Join(dir, "scale.npy"), matrix.Stack(low, high).Data, 2, low.Cols))
-	if data.Train.Shape == (dataset.Shape{}) {
-		err = errors.Join(err, store.WriteFile(filepath.Join(dir, "samples.csv"), tableOf(samples, data.Columns).WriteCSV))
+	if !coding.Images {
+		names := slices.Clone(data.Columns)
+		for c := len(names); c < samples.Cols; c++ {
+			names = append(names, fmt.Sprint("column ", c+1))
+		}
+		err = errors.Join(err, CSV(filepath.Join(dir, "samples.csv"), samples, names))
 	}
 	for _, name := range slices.Sorted(maps.Keys(models)) {
 		err = errors.Join(err, store.SaveModel(filepath.Join(dir, filepath.Base(name)+".safetensors"), models[name]))
@@ -57,19 +58,4 @@ func Bundle(base string, data *load.Data, samples *matrix.Matrix, models map[str
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func tableOf(x *matrix.Matrix, columns []string) figure.Table {
-	table := figure.Table{Header: slices.Clone(columns)}
-	for c := len(columns); c < x.Cols; c++ {
-		table.Header = append(table.Header, fmt.Sprint("column ", c+1))
-	}
-	for r := range x.Rows {
-		row := make([]string, x.Cols)
-		for c, v := range x.Row(r) {
-			row[c] = strconv.FormatFloat(float64(v), 'g', -1, 32)
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	return table
 }

@@ -34,3 +34,20 @@ func TestABundleHasTheFilesUnitsAndReplacesNothing(t *testing.T) {
 		t.Errorf("got %q and %v", got, err)
 	}
 }
+
+func TestABundlesPixelsStayInTheirRange(t *testing.T) {
+	base := filepath.Join(t.TempDir(), "picture")
+	if err := os.WriteFile(base+".pgm", []byte("P2 1 2 255 0 200\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	data, err := load.Open(base+".pgm", load.Options{})
+	if err == nil {
+		_, err = Bundle(base, data, matrix.Row([]float32{-0.4, 1.8}), nil)
+	}
+	if err == nil {
+		data, err = load.Open(base+".zip", load.Options{Array: "samples", Scale: "minmax"})
+	}
+	if err != nil || data.Low[0] != 0 || data.High[0] != 255 {
+		t.Errorf("got %+v and %v", data, err)
+	}
+}

@@ -84,6 +84,7 @@ func Render(faces []Face, seed uint64) (*Set, error) {
 		Shape:  dataset.Shape{Height: side, Width: side},
 		Labels: make([]int, len(faces)),
 	}
+	set.Coding = dataset.GreyLevels(set.Shape)
 	for _, e := range expressions {
 		set.Classes = append(set.Classes, e.name)
 	}

@@ -31,7 +31,7 @@ type array struct {
 	dims        []int
 	columnMajor bool
 	matlab      bool // from a MAT file, where examples often run along the last axis
-	bytes       bool // declared as uint8
+	fractions   bool // declared as floats or booleans
 	turned      bool // from one of EMNIST's files
 	cells       bool // a cell array of images: their two axes, then its own two
 

@@ -252,9 +252,9 @@ func TestSplitsAreScaledAlike(t *testing.T) {
 	signals := func(values ...float32) string { return npy("<f4", "1, 1, 3", false, values) }
 	data := open(t, save(t, npz(files{"x_train": signals(-10, 0, 30), "x_test": signals(0, 10, 40)})), Options{})
 	wantValues(t, data.Train.X.Data, 0, .25, 1)
-	wantValues(t, data.Test.X.Data, .25, .5, 1)
+	wantValues(t, data.Test.X.Data, .25, .5, 1.25)
 	wantValues(t, append(data.Low, data.High...), -10, -10, -10, 30, 30, 30)
-	wantNote(t, data, "clipped")
+	wantNote(t, data, "outside the range")
 
 	wantError(t, save(t, npz(files{"x_train": signals(0, 9, 255), "x_test": signals(0, .5, 1)})), Options{}, "one unit")
 	wantError(t, save(t, npz(files{"x_train": signals(0, .5, 1), "x_test": signals(0, 9, 255)})), Options{}, "one unit")

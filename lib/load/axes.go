@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,12 +28,12 @@ func (r *reader) viewOf(a *array, labels int) (view, dataset.Shape, error) {
 		dims, strides = slices.Delete(dims, axis, axis+1), slices.Delete(strides, axis, axis+1)
 		return dim, stride
 	}
-	v, area := view{height: 1, channels: 1, groups: 1}, r.shape.Height*r.shape.Width
+	v, area := view{height: 1, channels: 1, groups: 1}, r.area()
 	switch pixels := slices.Index(dims, area); {
 	case a.cells:
 		v.groups, v.groupStride = take(3)
 		v.examples, v.stride = take(2)
-	case len(dims) == 3 && pixels >= 0 && !slices.Contains(dims, 1):
+	case len(dims) == 3 && pixels >= 0 && !slices.Contains(dims, 1) && (product(dims) != area*area || a.matlab && r.model.Low == nil): // 16×4×4 is 16 images
 		v.width, v.columnStride = take(pixels)
 		v.examples, v.stride = take(0)
 		v.groups, v.groupStride = take(0)
@@ -43,6 +44,7 @@ func (r *reader) viewOf(a *array, labels int) (view, dataset.Shape, error) {
 		if err != nil {
 			return view{}, dataset.Shape{}, err
 		}
+		r.source.Examples = lo.Ternary(axis == 0, first, last)
 		v.examples, v.stride = take(axis)
 	}
 	if long, ok := lo.Find(a.dims, looksLikePixels); ok && a.matlab && len(a.dims) == 3 && r.Examples == "" && labels != v.examples && slices.Min(dims) > 1 && slices.Max(dims) > 8*slices.Min(dims) {
@@ -80,6 +82,9 @@ func (r *reader) viewOf(a *array, labels int) (view, dataset.Shape, error) {
 
 const colourNote = "Colour became grey, as 0.299 R + 0.587 G + 0.114 B."
 
+// area is the number of values in an example, where an option or a model gives it, and else 0.
+func (r *reader) area() int { return cmp.Or(r.shape.Height*r.shape.Width, r.fileWidth()) }
+
 func isChannels(n int) bool { return n == 1 || n == 3 || n == 4 }
 
 // exampleAxis returns the axis that counts examples: the first, as in NumPy, or
@@ -87,16 +92,18 @@ func isChannels(n int) bool { return n == 1 || n == 3 || n == 4 }
 func (r *reader) exampleAxis(a *array, dims []int, labels int) (int, error) {
 	r.uses("examples")
 	end := len(dims) - 1
-	area := r.shape.Height * r.shape.Width
+	area := r.area()
 	switch {
 	case r.Examples == last:
 		return end, nil
-	case r.Examples == first, labels == dims[0] && labels != dims[end]:
+	case r.Examples == first, r.Shape == field, labels == dims[0] && labels != dims[end]:
 		return 0, nil
 	case labels == dims[end] && labels != dims[0], area == product(dims[:end]) && area != product(dims[1:]):
 		return end, nil
-	case area == product(dims[1:]) && area != product(dims[:end]):
+	case area == product(dims[1:]) && area != product(dims[:end]), r.model.Source.Examples == first:
 		return 0, nil
+	case r.model.Source.Examples == last:
+		return end, nil
 	}
 	likelyLast, doubtful := guessAxis(dims, a.matlab)
 	if doubtful {

@@ -30,7 +30,7 @@ func BenchmarkOpen(b *testing.B) {
 	}
 	for _, times := range []int{1, 10} {
 		n := 60000 * times
-		variable := matVariable("x", mxUint8, pack(binary.LittleEndian, uint32(2), uint32(784*n)), 28, 28, int32(n))
+		variable := matVariable("x", 9, pack(binary.LittleEndian, uint32(2), uint32(784*n)), 28, 28, int32(n))
 		for _, format := range []struct {
 			name, header string
 			body         []byte

@@ -1,10 +1,12 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/faces"
@@ -15,8 +17,8 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	data := &Data{Format: "built in", Synthetic: name == "faces"}
 	r.format = data.Format
 	err := r.checkUsed()
-	if err == nil && (r.Scale != "" || r.Transpose) {
-		err = errors.New("--scale and --transpose do not apply to a built-in set; leave them out")
+	if err == nil && (r.Scale != "" || r.Transpose || r.Shape == field) {
+		err = errors.New("--scale, --transpose and --shape field do not apply to a built-in set; leave them out")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -33,30 +35,21 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, set := range []**dataset.Set{&data.Train, &data.Valid, &data.Test} {
-		if *set == nil {
-			continue
-		}
-		if *set, err = r.adjust(**set); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+	sets := lo.Compact([]*dataset.Set{data.Train, data.Valid, data.Test})
+	parts := convert(sets, func(set *dataset.Set) *part { return &part{x: set.X, shape: set.Shape, white: 255} })
+	r.model.Source.Transposed = "" // these images are upright, however the model's file held its own
+	for i, p := range parts {
+		err = cmp.Or(err, r.layOut(p, parts[0]))
+		if sets[i].Shape = p.shape; r.Label == none {
+			sets[i].Labels, sets[i].Classes = nil, nil
 		}
 	}
-	n := data.Train.X.Cols
-	data.Low, data.High, data.Notes = make([]float32, n), slices.Repeat([]float32{1}, n), r.notes
+	data.Train.Coding.Shape, data.Train.Coding.Images = data.Train.Shape, data.Train.Shape.Height > 1
+	if err = cmp.Or(err, r.code(data, parts, sets)); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	data.Low, data.High, data.Notes = data.Train.Coding.Low, data.Train.Coding.High, r.notes
 	return data, nil
-}
-
-// adjust applies the options for shape, size and labels to a built-in set.
-func (r *reader) adjust(set dataset.Set) (*dataset.Set, error) {
-	p := &part{x: set.X, shape: set.Shape}
-	if err := r.layOut(p, p); err != nil {
-		return nil, err
-	}
-	set.Shape = p.shape
-	if r.Label == none {
-		set.Labels, set.Classes = nil, nil
-	}
-	return &set, r.resizeSet(&set)
 }
 
 func drawFaces() (dataset.Splits, error) {

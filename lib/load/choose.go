@@ -155,10 +155,10 @@ func (r *reader) readClasses(arrays, unused []*array) (parts []*part, err error)
 // chooseData returns the array of examples for each split that has one.
 func (r *reader) chooseData(arrays []*array) ([]*array, error) {
 	r.uses("array")
+	if r.source.Array = cmp.Or(r.Array, r.model.Source.Array); r.source.Array != "" && find(arrays, r.source.Array) != nil {
+		return []*array{find(arrays, r.source.Array)}, nil
+	}
 	if r.Array != "" {
-		if a := find(arrays, r.Array); a != nil {
-			return []*array{a}, nil
-		}
 		return nil, fmt.Errorf("--array is %q, but the arrays are %s", r.Array, list(arrays))
 	}
 	candidates := filter(arrays, func(a *array) bool {
@@ -203,7 +203,7 @@ func (r *reader) labelsFor(data *array, arrays []*array, later bool) (*array, er
 		if a := find(others, r.Label); a != nil {
 			return a, nil
 		}
-		if a := r.labelFile(); a != nil {
+		if a := r.labelFile(data.dims...); a != nil {
 			return a, nil
 		}
 		return nil, fmt.Errorf("--label is %q, which is neither a file nor one of the arrays (%s)", r.Label, list(append(others, data)))
@@ -265,7 +265,7 @@ func (r *reader) readArray(data, labels *array) (_ *part, err error) {
 
 // examplesOf makes a part without labels. Their number, or 0, helps to tell the axes apart.
 func (r *reader) examplesOf(a *array, labels int) (p *part, v view, err error) {
-	if p = (&part{file: a.name, bytes: a.bytes, turned: a.turned}); a.read == nil {
+	if p = (&part{file: a.name, fractions: a.fractions, turned: a.turned}); a.read == nil {
 		_, err = a.values()
 	} else if v, p.shape, err = r.viewOf(a, labels); err == nil {
 		p.x, err = r.gather(a, v, nil)

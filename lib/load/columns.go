@@ -65,6 +65,10 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		p.takeLabels(j)
 		return nil
 	}
+	if places := r.placesOf(n); places != nil && (len(places) == n || p.columns == nil) || r.Shape == field {
+		p.dropColumns(lo.Ternary(places == nil, nil, lo.Without(sequence(n), places...))...)
+		return nil
+	}
 	// In a table of two values, any column looks like labels. Only one beside a large image is taken for them.
 	unnamed := p.columns == nil || isNumbered(p.columns) && oneOf(stem(p.columns[0]), "", "v", "x", "var", "col", "column", "c")
 	binary := !slices.ContainsFunc(p.x.Data, func(v float32) bool { return v != 0 && v != 1 && v != -1 })
@@ -160,7 +164,11 @@ func (p *part) takeLabels(j int) {
 
 // dropColumns removes columns in place, so a large table is not held twice.
 func (p *part) dropColumns(drop ...int) {
-	keep := filter(sequence(p.x.Cols), func(j int) bool { return !slices.Contains(drop, j) })
+	keep := lo.Without(sequence(p.x.Cols), drop...)
+	if len(p.places) != p.x.Cols {
+		p.places, p.width = sequence(p.x.Cols), p.x.Cols
+	}
+	p.places = pick(p.places, keep)
 	data := p.x.Data[:0]
 	for i := range p.x.Rows {
 		row := p.x.Row(i)
@@ -201,3 +209,5 @@ func oddName(names []string) int {
 	}
 	return -1
 }
+
+func namesPixels(name string) bool { return oneOf(stem(name), "pixel", "pixels", "pix", "px", "image") }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -36,11 +37,15 @@ func (r *reader) readCSV(src *source) ([]*part, error) {
 	if r.format == "" {
 		r.format = fmt.Sprintf("CSV separated by %q", string(s.separator))
 	}
-	columns, err := r.assignRoles(s)
+	columns := describeColumns(s)
+	wanted, err := r.modelColumns(s, columns)
+	if err == nil {
+		err = r.assignRoles(s, columns, wanted)
+	}
 	if err != nil {
 		return nil, err
 	}
-	names, count, err := featureNames(s, columns)
+	p, count, err := findFeatures(s, columns)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +61,12 @@ func (r *reader) readCSV(src *source) ([]*part, error) {
 	if len(t.skipped) > 0 {
 		r.notef("Comments, totals, notes or repeated headers were skipped, on line(s) %s.", list(t.skipped))
 	}
-	p := &part{x: t.x, labels: t.labels, columns: names}
-	if err := r.dropRowNumbers(p); err != nil {
+	p.x, p.labels, r.source.Headerless = t.x, t.labels, s.header == nil
+	if len(wanted) > 0 {
+		p.x, p.columns = p.x.Columns(convert(wanted, func(c *column) int { return sort.SearchInts(p.places, c.index) })), nil
+	} else if err := r.dropRowNumbers(p); err != nil {
 		return nil, err
-	}
-	if p.labels == nil && r.Label == "" {
+	} else if p.labels == nil && r.Label == "" {
 		if err := r.labelsFromColumn(p, true); err != nil {
 			return nil, err
 		}
@@ -89,7 +95,10 @@ func (r *reader) readValues(src *source, s *survey, columns []*column, count int
 			return nil, err
 		}
 		n := t.numbers
-		switch {
+		switch r.source.Decimal = strings.Trim(string(n.decimal), "\x00"); {
+		case n.decimal == 0 && n.marks != "" && r.model.Source.Decimal != "":
+			decimal = r.model.Source.Decimal[0]
+			continue
 		case n.decimal == 0 && n.marks != "" && (n.marks != "." || s.separator == ';'):
 			return nil, fmt.Errorf(`%s could be a fraction or a number in the thousands, and no other cell shows which; give --decimal "," or --decimal "."`, quote(n.doubtful))
 		case n.decimal != 0 && strings.IndexByte(n.marks, otherMark(n.decimal)) >= 0:
@@ -227,7 +236,6 @@ func (t *table) parseRow(line int, cells []string) (label *string, where split, 
 			if trim(cell) != "" {
 				err = fmt.Errorf("holds %s, though it is empty in the rows above; give --ignore %v to leave it out", quote(cell), c)
 			}
-		case ignoredRole:
 		}
 		if err != nil {
 			return nil, 0, fmt.Errorf("line %d, column %v %w", line, c, err)

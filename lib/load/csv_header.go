@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // usual returns the most frequent value of f, the larger in a tie.
@@ -79,9 +81,11 @@ func (r *reader) locate(records []record, typical typicalRow) (header, start int
 	if start = slices.IndexFunc(records, typical.resembles); start < 0 {
 		return 0, 0, errors.New("no row at its top holds mostly numbers; if the table starts further down give --skip, and if the separator is unusual give --separator")
 	}
-	// Of several rows of names the last counts, unless another names the labels.
+	// Of several rows of names the last counts, unless another names a model's columns or the labels, or it repeats itself as units do.
 	headers := filter(sequence(start), func(i int) bool { return isHeader(records[i], typical.width, typical.filled) })
+	headers = prefer(headers, func(i int) bool { return lo.Some(records[i].cells, r.model.Columns) })
 	headers = prefer(headers, func(i int) bool { return slices.ContainsFunc(records[i].cells, isLabelColumn) })
+	headers = prefer(headers, func(i int) bool { return len(lo.Uniq(lo.Compact(records[i].cells))) == records[i].filled })
 	switch {
 	case len(headers) > 0 && r.Header == "no":
 		return -1, headers[0], nil
@@ -169,10 +173,10 @@ func headerNames(rec record, width int) []string {
 // isNumericHeader decides whether a first row of mostly numbers names the
 // columns, as pandas's 0,1,2,… or a spectrum's wavelengths do.
 func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
-	if r.Header == "yes" {
+	if r.Header == "yes" || r.model.Columns != nil && lo.Every(rec.cells, r.model.Columns) {
 		return true, nil
 	}
-	if len(rest) == 0 {
+	if len(rest) == 0 || r.model.Source.Headerless && rec.numeric == len(rec.cells) && r.placesOf(rec.numeric) != nil {
 		return false, nil
 	}
 	rising, counting := steps(rec)

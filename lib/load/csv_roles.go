@@ -22,7 +22,8 @@ const (
 	labelRole
 	splitRole
 	ignoredRole
-	blankRole // empty, with no name
+	blankRole  // empty, with no name
+	wantedRole // a model's feature, until the other roles are settled
 )
 
 // A column is one column of a text file, as the top of the file shows it.
@@ -92,17 +93,19 @@ func describeColumns(s *survey) []*column {
 // distinct reports whether no value occurs twice in the sample.
 func (c *column) distinct() bool { return len(lo.Uniq(c.cells)) == len(c.cells) }
 
-// assignRoles decides what each column is for: by the options, then by its
-// name, then by its cells.
-func (r *reader) assignRoles(s *survey) ([]*column, error) {
-	columns := describeColumns(s)
+// assignRoles decides what each column is for: by the options, then by its name, then by its cells.
+// The wanted columns are a model's features. If there are any, they are the only ones.
+func (r *reader) assignRoles(s *survey, columns, wanted []*column) error {
+	for _, c := range wanted {
+		c.role = wantedRole
+	}
 	for _, name := range r.Ignore {
 		if name == none {
 			continue
 		}
 		c, err := findColumn(columns, "ignore", name)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		c.role = ignoredRole
 	}
@@ -112,7 +115,7 @@ func (r *reader) assignRoles(s *survey) ([]*column, error) {
 		if c, err := findColumn(columns, "label", r.Label); err == nil {
 			c.role, r.used["label"] = labelRole, true
 		} else if r.labelFile() == nil {
-			return nil, fmt.Errorf("%w, and there is no such file", err)
+			return fmt.Errorf("%w, and there is no such file", err)
 		}
 	}
 	for i, c := range filter(columns, free) {
@@ -124,19 +127,46 @@ func (r *reader) assignRoles(s *survey) ([]*column, error) {
 			r.ignoreIndex(c)
 		}
 	}
+	var err error
 	if !named {
-		if err := r.chooseLabel(filter(columns, free)); err != nil {
-			return nil, err
-		}
+		err = r.chooseLabel(filter(columns, free))
 	}
-	for _, c := range filter(columns, func(c *column) bool { return free(c) && c.text }) {
+	if len(wanted) > 0 { // a doubt about the labels does not concern a trained model
+		return r.keepOnly(wanted, columns)
+	}
+	return cmp.Or(err, r.leaveOutText(filter(columns, free)))
+}
+
+func (r *reader) keepOnly(wanted, columns []*column) error {
+	for _, c := range filter(columns, func(c *column) bool { return c.role == featureRole || c.role == packedRole }) {
+		c.role = ignoredRole
+		r.notef("Column %v is none of the model's, and was left out.", c)
+	}
+	for _, c := range wanted {
+		if c.role != wantedRole {
+			return fmt.Errorf("column %v is one that the model was trained on, so --label and --ignore cannot take it out", c)
+		}
+		c.role = featureRole
+	}
+	return nil
+}
+
+// idColumn matches names such as userId, movie_id and itemID.
+var idColumn = regexp.MustCompile(`(?i:[ _.]id|^(user|item|movie|product|customer)(id)?)$|[a-z]I[dD]$`)
+
+func (r *reader) leaveOutText(free []*column) error {
+	if ids := filter(free, func(c *column) bool { return idColumn.MatchString(c.name) && !c.distinct() }); len(ids) > 1 && len(r.Ignore) == 0 {
+		return fmt.Errorf("columns %s hold ids, so each row seems to be one rating or event, and not one example; pivot it to a row for each %v and a column for each %v, "+
+			"as pandas's pivot_table(index=%[2]v, columns=%[3]v, values=…) does, or leave the ids out with --ignore", list(ids), ids[0], ids[1])
+	}
+	for _, c := range filter(free, func(c *column) bool { return c.text && c.role == featureRole }) {
 		if c.looksMeasured() || c.count > 0 {
-			return nil, fmt.Errorf("column %v holds text such as %s, not plain numbers; leave it out with --ignore %v, or make it the labels with --label %v", c, quote(c.firstText()), c, c)
+			return fmt.Errorf("column %v holds text such as %s, not plain numbers; leave it out with --ignore %v, or make it the labels with --label %v", c, quote(c.firstText()), c, c)
 		}
 		c.role = ignoredRole
 		r.notef("Column %v holds text such as %s, and was left out; --label %v makes it the labels.", c, quote(c.cells[0]), c)
 	}
-	return columns, nil
+	return nil
 }
 
 func (r *reader) ignoreIndex(c *column) {
@@ -204,22 +234,22 @@ func findColumn(columns []*column, flag, value string) (*column, error) {
 	return nil, fmt.Errorf("--%s is %q, but the %d columns are %s", flag, value, len(columns), list(columns))
 }
 
-// featureNames returns the header's names for the features, or nil if it has
-// none, and their number.
-func featureNames(s *survey, columns []*column) (names []string, count int, err error) {
+// findFeatures returns a part with the names and places of the features, and their number.
+func findFeatures(s *survey, columns []*column) (p *part, count int, err error) {
 	features := filter(columns, func(c *column) bool { return c.role == featureRole })
 	packed := filter(columns, func(c *column) bool { return c.role == packedRole })
 	switch {
 	case len(packed) == 1 && len(features) == 0:
-		return nil, packed[0].count, nil
+		return &part{pixels: namesPixels(packed[0].name)}, packed[0].count, nil
 	case len(packed) > 0:
 		return nil, 0, fmt.Errorf("column %v holds a whole example in each cell, so it is unclear what to do with %s; use --label or --ignore on them",
 			packed[0], list(append(features, packed[1:]...)))
 	case len(features) == 0:
 		return nil, 0, errors.New("no column of numbers is left for the features; check --separator, --label and --ignore")
 	}
+	p = &part{places: convert(features, func(c *column) int { return c.index }), width: s.width}
 	if s.header != nil {
-		names = convert(features, func(c *column) string { return c.name })
+		p.columns = pick(s.header, p.places)
 	}
-	return names, len(features), nil
+	return p, len(features), nil
 }

@@ -10,7 +10,7 @@ import (
 // dropRowNumbers leaves out a first feature that counts the rows from 0 or 1.
 func (r *reader) dropRowNumbers(p *part) error {
 	x := p.x
-	if slices.Contains(r.Ignore, none) || x.Cols < 2 || x.Rows < 3 || x.At(0, 0) != 0 && x.At(0, 0) != 1 || r.fitsImage(x.Cols) {
+	if slices.Contains(r.Ignore, none) || x.Cols < 2 || x.Rows < 3 || x.At(0, 0) != 0 && x.At(0, 0) != 1 || r.fitsImage(x.Cols) || x.Cols == r.fileWidth() || r.Shape == field && x.Rows < 5 {
 		return nil
 	}
 	for i := range x.Rows {
@@ -35,7 +35,8 @@ func divide(p *part, splits []split) (parts []*part) {
 	}
 	for _, s := range lo.Uniq(splits) {
 		rows := rowsWith(splits, s)
-		piece := &part{split: s, x: p.x.Take(rows), columns: p.columns}
+		piece := new(*p)
+		piece.split, piece.x = s, p.x.Take(rows)
 		if parts = append(parts, piece); p.labels != nil {
 			piece.labels = pick(p.labels, rows)
 		}

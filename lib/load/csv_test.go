@@ -212,7 +212,7 @@ func TestLabels(t *testing.T) {
 }
 
 func TestLikelySlipsInLabelsAreNoted(t *testing.T) {
-	wantNote(t, open(t, save(t, "label,a\ncat,.1\nCat.,.2\n"), Options{}), `"Cat." and "cat"`)
+	wantNote(t, open(t, save(t, "label,a\ncat,.1\nCat.,.2\n"), Options{}), `"Cat.", "cat" differ only`)
 	wantNote(t, open(t, save(t, "label,a\n1,.1\n2,.2\n3,.3\nabout 4,.4\n"), Options{}), `not "about 4"`)
 }
 

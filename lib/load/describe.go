@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/coding"
 )
 
 // Facts describes the data as pairs of a heading and plain text.
@@ -47,6 +48,9 @@ func (d *Data) Facts() [][2]string {
 	add("Units", "%s: %s", kind, why)
 	return facts
 }
+
+// Units suggests "binary" or "gaussian" visible units for the training split, and gives the reason as a phrase.
+func (d *Data) Units() (kind, why string) { return coding.Units(d.Train, d.greys) }
 
 // String lists the facts and the notes, one to a line.
 func (d *Data) String() string {

@@ -10,8 +10,8 @@ import (
 
 func TestUnits(t *testing.T) {
 	// The values m ± d have variance d², against m(1 − m) = 1/4 for 0 and 1.
-	for text, want := range map[string]string{"a\n0.1\n0.9\n": "binary 64%", "a\n0.4\n0.6\n": "gaussian 4%"} {
-		kind, why := open(t, save(t, text), Options{}).Units()
+	for text, want := range map[string]string{"0.1 0.1\n0.9 0.9\n": "binary 64%", "0.4 0.4\n0.6 0.6\n": "gaussian 4%"} {
+		kind, why := open(t, save(t, text), Options{Shape: "2x1"}).Units()
 		if wantKind, share, _ := strings.Cut(want, " "); kind != wantKind || !strings.Contains(why, "have "+share) {
 			t.Errorf("%q: %s, because %s; want %s", text, kind, why, want)
 		}

@@ -10,11 +10,18 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/coding"
+	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
 // assemble lays out, scales and labels what a format's reader found.
 func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(a.split, b.split) })
+	if sparse := filter(parts, func(p *part) bool { return p.x == nil }); len(sparse) > 0 {
+		if err := r.fillIn(sparse); err != nil {
+			return nil, err
+		}
+	}
 	if err := cmp.Or(r.labelsFromFile(parts[0]), r.checkUsed()); err != nil {
 		return nil, err
 	}
@@ -25,35 +32,23 @@ func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 	if r.tfd != nil {
 		parts = append(parts, r.tfd.labelled)
 	}
-	for _, p := range parts {
+	sets := make([]*dataset.Set, len(parts))
+	for i, p := range parts {
 		if err := r.layOut(p, parts[0]); err != nil {
 			return nil, err
 		}
+		sets[i] = &dataset.Set{Name: name, X: p.x, Shape: p.shape}
 	}
 	data := &Data{Format: r.format, Files: lo.FilterMap(r.files, func(f *source, _ int) (string, bool) { return f.path, f.format != "" })}
-	var err error
-	if data.Low, data.High, err = r.scale(parts); err != nil {
+	data.Train = sets[0]
+	if err := r.code(data, parts, sets); err != nil {
 		return nil, err
-	}
-	sets := make([]*dataset.Set, len(parts))
-	for i, p := range parts {
-		sets[i] = &dataset.Set{Name: name, X: p.x, Shape: p.shape}
-		if err := r.resizeSet(sets[i]); err != nil {
-			return nil, err
-		}
-	}
-	if n := sets[0].X.Cols; n != len(data.Low) { // resized, so all features share one range
-		data.Low, data.High = slices.Repeat(data.Low[:1], n), slices.Repeat(data.High[:1], n)
-	} else {
-		data.Columns = parts[0].columns
 	}
 	if err := r.numberClasses(parts, sets); err != nil {
 		return nil, err
 	}
 	for i, p := range parts {
 		switch p.split {
-		case train:
-			data.Train = sets[i]
 		case valid:
 			data.Valid = sets[i]
 		case test:
@@ -66,8 +61,41 @@ func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 			}
 		}
 	}
-	data.Notes = r.notes
+	c := data.Train.Coding
+	data.Low, data.High, data.Columns, data.Notes = c.Low, c.High, c.Columns, r.notes
 	return data, nil
+}
+
+func (r *reader) coder() coding.Coder {
+	return coding.Coder{Scale: r.Scale, Low: float32(r.low), High: float32(r.high), Resize: r.resize, Note: r.notef, Room: r.checkValues}
+}
+
+// code takes the sets from the file's units through the model's coding, or else through a new one.
+func (r *reader) code(data *Data, parts []*part, sets []*dataset.Set) (err error) {
+	splits := lo.Map(parts, func(p *part, i int) coding.Split {
+		return coding.Split{Set: sets[i], Role: lo.Ternary(p.split == unmarked, "", p.split.String()), White: p.white, Fractions: p.fractions}
+	})
+	if r.model.Low != nil {
+		splits[0].Role = "given" // they need not be for training
+		return cmp.Or(convert(splits, func(s coding.Split) error { return r.coder().Follow(new(r.model), s) })...)
+	}
+	c, p := sets[0].Coding, parts[0]
+	if c == nil { // a built-in set has one
+		if p.places != nil {
+			r.source.Skipped = lo.Without(sequence(p.width), p.places...)
+		}
+		c = &dataset.Coding{Columns: p.columns, Shape: p.shape, Guessed: p.guessed, Source: r.source}
+		// The columns of a narrow or named table are different quantities.
+		mixed := p.shape.Width == 0 && (p.x.Cols < smallestSide*smallestSide || p.columns != nil && !isNumbered(p.columns))
+		data.greys, err = r.coder().Fit(c, splits, mixed)
+	}
+	for _, set := range sets {
+		set.Coding = c
+	}
+	if err != nil {
+		return err
+	}
+	return r.coder().ResizeAll(c, splits)
 }
 
 // layOut settles the shape of p, which must agree with that of the training split.
@@ -80,14 +108,27 @@ func (r *reader) layOut(p, training *part) error {
 	if p.columns != nil && training.columns != nil && !slices.Equal(p.columns, training.columns) {
 		return fmt.Errorf("%s and %s name their columns differently, or order them differently; give them one header", training.file, p.file)
 	}
-	turn := p.turned != r.Transpose
+	storage := lo.If(p.white > 0, dataset.AsPictures).ElseIf(p.shape.Height > 1, dataset.AsArray).Else(dataset.AsRows)
+	asked := r.Transpose || r.model.Source.Transposed == storage
+	if asked {
+		r.source.Transposed = storage
+	}
+	if r.Shape == field && (p != training || p.shape.Height > 1 && p.x.Rows > 1) {
+		return errors.New("--shape field is for one grid or image, and this data holds several; leave it out")
+	}
+	turn := p.turned != asked
 	switch {
 	case r.Shape == "table":
 		p.shape = dataset.Shape{}
+	case r.Shape == field:
+		p.x, p.shape = &matrix.Matrix{Rows: 1, Cols: len(p.x.Data), Data: p.x.Data}, dataset.Shape{Height: len(p.x.Data) / cmp.Or(p.shape.Width, n), Width: cmp.Or(p.shape.Width, n)}
+		p.columns, p.labels = nil, nil
 	case r.Shape == "signal":
 		p.shape = dataset.Shape{Height: 1, Width: n}
 	case r.Shape != "":
-		if area := r.shape.Height * r.shape.Width; area != n {
+		if area := r.shape.Height * r.shape.Width; (area+7)/8 == n && area != n {
+			return fmt.Errorf("--shape %s needs %d values for each example, but there are %d, which may be bytes that hold %[2]d packed bits; unpack them with numpy.unpackbits(x, axis=1, count=%[2]d)", r.Shape, area, n)
+		} else if area != n {
 			return fmt.Errorf("--shape %s needs %d values for each example, but there are %d; --resize changes the size of images, and --label or --ignore takes out columns", r.Shape, area, n)
 		}
 		if p.shape = r.shape; p == training {
@@ -95,6 +136,10 @@ func (r *reader) layOut(p, training *part) error {
 		}
 	case p.shape.Width == 0 && p != training:
 		p.shape = training.shape
+	case p.shape.Width == 0 && n == len(r.model.Low):
+		p.shape = r.model.Shape
+	case p.shape.Width == 0 && r.model.Low != nil:
+		p.shape = lo.Ternary(n == r.fileWidth(), r.model.Source.Resized, dataset.Shape{Height: side(n), Width: side(n)})
 	case p.shape.Width == 0:
 		p.shape = r.guessShape(p)
 	case turn:
@@ -108,7 +153,7 @@ func (r *reader) layOut(p, training *part) error {
 		return errors.New("--transpose is for images; give their size with --shape HxW")
 	}
 	if turn && p.shape.Height > 1 {
-		transposeImages(p)
+		(&dataset.Set{X: p.x, Shape: dataset.Shape{Height: p.shape.Width, Width: p.shape.Height}}).TransposeInPlace()
 	}
 	if turn && p.turned {
 		r.notef("The file is named as EMNIST's are, whose images are stored transposed, so they were turned upright; --transpose undoes that.")
@@ -126,7 +171,12 @@ func (r *reader) guessShape(p *part) dataset.Shape {
 		}
 	}
 	if s := side(n); s >= smallestSide && (p.columns == nil || isNumbered(p.columns)) {
-		r.notef("Rows of %d values were taken for %d×%d images; --shape HxW, signal or table says otherwise.", n, s, s)
+		pixels := p.pixels || p.columns != nil && namesPixels(p.columns[0])
+		if p.guessed = !pixels && !p.turned && !r.Transpose && r.Resize == ""; p.guessed {
+			r.notef("Rows of %d values are drawn as %d×%[2]d images, but treated as a table; if they are images, give --shape %[2]dx%[2]d.", n, s)
+		} else {
+			r.notef("Rows of %d values were taken for %d×%[2]d images; --shape HxW, signal or table says otherwise.", n, s)
+		}
 		return dataset.Shape{Height: s, Width: s}
 	}
 	r.notef("Rows of %d values were taken for a table with no layout; for images or signals give --shape HxW or --shape signal.", n)
@@ -152,18 +202,5 @@ func (r *reader) checkOrder(p *part, byColumn bool) {
 		r.notef("The images are far smoother if read column by column, as MATLAB stores them: add --transpose, or swap the sides of --shape.")
 	case byColumn && 1.5*rows < columns:
 		r.notef("The images are far smoother if read row by row: leave --transpose out, or swap the sides of --shape.")
-	}
-}
-
-// transposeImages reorders rows that hold p.shape column by column.
-func transposeImages(p *part) {
-	h, w := p.shape.Height, p.shape.Width
-	stored := make([]float32, h*w)
-	for i := range p.x.Rows {
-		row := p.x.Row(i)
-		copy(stored, row)
-		for j := range row {
-			row[j] = stored[j%w*h+j/w]
-		}
 	}
 }

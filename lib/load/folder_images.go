@@ -95,7 +95,7 @@ func (r *reader) folderLabels(images []*source) []string {
 type imageStack struct {
 	*reader
 	total int
-	model string // the first image, which sets the size
+	first string // the first image, which sets the size
 	shape dataset.Shape
 	white float32
 }
@@ -121,12 +121,12 @@ func (s *imageStack) decode(src *source) ([]float32, error) {
 	}
 	shape := pic.shape
 	if s.Resize != "" {
-		if shape = s.resize; s.Transpose { // they are turned later
+		if shape = s.resize; s.Transpose || s.model.Source.Transposed == dataset.AsPictures { // they are turned later
 			shape.Height, shape.Width = shape.Width, shape.Height
 		}
 	}
-	if s.model == "" {
-		s.model, s.shape = printable(src.path), shape
+	if s.first == "" {
+		s.first, s.shape = printable(src.path), shape
 		if err := s.checkValues(s.total, shape.Height*shape.Width); err != nil {
 			return nil, fmt.Errorf("%w, or shrink the images with --resize HxW", err)
 		}
@@ -134,13 +134,10 @@ func (s *imageStack) decode(src *source) ([]float32, error) {
 	s.white = max(s.white, pic.white)
 	if shape != s.shape {
 		return nil, fmt.Errorf("it is %d×%d but %s is %d×%d; give --resize HxW, such as --resize %[4]dx%[5]d, to bring all images to one size",
-			shape.Height, shape.Width, s.model, s.shape.Height, s.shape.Width)
+			shape.Height, shape.Width, s.first, s.shape.Height, s.shape.Width)
 	}
 	if shape == pic.shape {
 		return pic.pixels, nil
 	}
-	s.noteResized(pic.shape)
-	pixels := make([]float32, shape.Height*shape.Width)
-	resample(pixels, shape, pic.pixels, pic.shape)
-	return pixels, nil
+	return s.coder().ResizeOne(pic.pixels, pic.shape, shape), nil
 }

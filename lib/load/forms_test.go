@@ -112,6 +112,8 @@ func TestFormsRoundTrip(t *testing.T) {
 				opts.Examples = first
 			} else if oneOf(name, "spaces", "labels apart") {
 				opts.Header = "no"
+			} else if name == "LIBSVM" {
+				opts.Base = "1"
 			}
 			data, err := Open(save(t, c.content), opts)
 			if err != nil {

@@ -104,7 +104,7 @@ func FuzzLabelFile(f *testing.F) {
 	f.Add(",0\n0;1\n1\t2\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		r, _ := newReader(Options{})
-		labels, err := r.textLabels(newSource("y", int64(len(content)), inMemory([]byte(content))))
+		labels, err := r.textLabels(newSource("y", int64(len(content)), inMemory([]byte(content))), nil)
 		if err == nil && slices.Contains(labels, "") {
 			t.Fatalf("an empty label among %q", labels)
 		}

@@ -26,7 +26,7 @@ func (r *reader) parseIDX(s *source) (*array, error) {
 	if err != nil {
 		return nil, damaged(io.EOF)
 	}
-	a := &array{bytes: s.head[2] == 0x08, dims: convert(lengths, func(n uint32) int { return int(n) })}
+	a := &array{fractions: e.kind == 'f', dims: convert(lengths, func(n uint32) int { return int(n) })}
 	size, err := byteSize(a.dims, e.size)
 	a.read = e.reader(func() ([]byte, error) { return r.after(s, 4+n, size) })
 	return a, err

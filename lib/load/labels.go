@@ -1,13 +1,14 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/maruel/natural"
 	"github.com/samber/lo"
@@ -79,7 +80,8 @@ func oneHot(rows, classes int, at func(row, class int) float64) []string {
 
 // numberClasses gives the sets their labels, with one numbering for all splits.
 func (r *reader) numberClasses(parts []*part, sets []*dataset.Set) error {
-	labels := slices.DeleteFunc(lo.Uniq(lo.FlatMap(parts, func(p *part, _ int) []string { return p.labels })), isMissing)
+	spelling := r.spellings(lo.CountValues(lo.FlatMap(parts, func(p *part, _ int) []string { return p.labels })))
+	labels := slices.DeleteFunc(lo.UniqValues(spelling), isMissing)
 	if r.Label == none || len(labels) == 0 {
 		return nil
 	}
@@ -91,7 +93,7 @@ func (r *reader) numberClasses(parts []*part, sets []*dataset.Set) error {
 		if p.labels == nil || len(classes) == 0 {
 			continue
 		}
-		sets[i].Classes, sets[i].Labels = classes, convert(p.labels, func(label string) int { return lo.ValueOr(number, label, dataset.Unlabelled) })
+		sets[i].Classes, sets[i].Labels = classes, convert(p.labels, func(label string) int { return lo.ValueOr(number, spelling[label], dataset.Unlabelled) })
 		if unlabelled := lo.Count(sets[i].Labels, dataset.Unlabelled); unlabelled > 0 && r.tfd == nil {
 			r.notef("%d of the %s rows have an empty, NA or -1 label, and count as unlabelled.", unlabelled, p.split)
 		}
@@ -112,7 +114,9 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 		for i, label := range labels {
 			number[label] = i
 		}
-		r.noteSlips(labels)
+		if others := filter(labels, func(label string) bool { return !looksNumeric(label) }); 3*len(others) < len(labels) {
+			r.notef("Most labels are numbers, but not %s, so all were treated as text and numbered in order.", list(others))
+		}
 		return number, labels
 	}
 	distinct := slices.Compact(slices.Sorted(maps.Values(values)))
@@ -141,24 +145,22 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 	return number, lo.Times(int(high)+1, strconv.Itoa)
 }
 
-// noteSlips points out labels that may be typing errors. They stay classes,
-// since "a" and "A", or "B" and "B+", can be meant.
-func (r *reader) noteSlips(labels []string) {
-	if others := filter(labels, func(label string) bool { return !looksNumeric(label) }); len(others) > 0 && 3*len(others) < len(labels) {
-		r.notef("Most labels are numbers, but not %s, so all were treated as text and numbered in order.", list(others))
-	}
-	seen := map[string]string{}
-	for _, label := range labels {
-		key := strings.Map(func(c rune) rune {
-			if unicode.IsLetter(c) || unicode.IsDigit(c) {
-				return unicode.ToLower(c)
-			}
-			return -1
-		}, norm.NFKC.String(label))
-		if other, ok := seen[key]; ok && len(key) > 1 {
-			r.notef("Labels such as %s and %s differ only in case or punctuation, and are separate classes.", quote(other), quote(label))
-			return
+// plainWords are in lower case, in capitals or capitalised. In "a", "Aa" or "AaBb" the case may be the meaning.
+var plainWords = regexp.MustCompile(`^(\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,})([ _-]\pL+)*\.?$`)
+
+// spellings gives each label its commonest spelling, so that "Tulip" and "tulip." are of the class "tulip".
+func (r *reader) spellings(counts map[string]int) map[string]string {
+	spelling := map[string]string{}
+	for _, same := range lo.PartitionBy(slices.Sorted(maps.Keys(counts)), func(label string) string { return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(label), ".")) }) {
+		words := lo.EveryBy(same, func(label string) bool {
+			return plainWords.MatchString(norm.NFKC.String(label)) && len(label) > 2 && !isMissing(label)
+		})
+		for _, label := range same {
+			spelling[label] = lo.Ternary(words, lo.MaxBy(same, func(a, b string) bool { return cmp.Or(counts[a]-counts[b], len(b)-len(a)) >= 0 }), label)
 		}
-		seen[key] = label
+		if len(same) > 1 {
+			r.notef("The labels %s differ only in their spelling, and were taken for %s.", list(same), lo.Ternary(words, "one class", "separate classes"))
+		}
 	}
+	return spelling
 }

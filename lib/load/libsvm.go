@@ -2,26 +2,39 @@ package load
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// A line of LIBSVM text is a label, and then index:value for each feature that is not 0.
-var libsvmLine = regexp.MustCompile(`(?m)^[-+]?[\d.]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.\deE]+)([ \t]+\d+:[-+.\d]|\s*$)`)
+var (
+	// A line of LIBSVM text is a label, and then index:value for each feature that is not 0.
+	libsvmLine = regexp.MustCompile(`(?m)^[ \t]*[-+]?[\d.]+([eE][-+]?\d+)?([ \t]+qid:\d+)?([ \t]+\d+:[-+.\deE]+)([ \t]+\d+:[-+.\d]|\s*$|\s+#)`)
+	// scikit-learn may say in a comment where the indices start.
+	baseComment = regexp.MustCompile(`(?i)indices are (zero|one)-based`)
+)
 
+// An entry is one index:value pair.
+type entry struct {
+	row, index int32
+	value      float32
+}
+
+// readLIBSVM leaves the values in p.entries, since only all splits together show how many features there are.
 func (r *reader) readLIBSVM(src *source) ([]*part, error) {
-	type entry struct {
-		row, index int32
-		value      float32
-	}
-	var entries []entry
-	p, lowest, highest := &part{}, 1, 1
-	err := r.eachLine(src, func(number int, line []byte) error {
-		text, _, _ := strings.Cut(string(line), "#")
+	r.uses("base")
+	p := &part{}
+	return []*part{p}, r.eachLine(src, func(number int, line []byte) error {
+		text, comment, _ := strings.Cut(string(line), "#")
+		if said := baseComment.FindStringSubmatch(comment); said != nil {
+			p.base = lo.Ternary(strings.EqualFold(said[1], "zero"), "0", "1")
+		}
 		for i, field := range strings.Fields(trim(text)) {
 			name, text, paired := strings.Cut(field, ":")
 			index, err := strconv.ParseUint(name, 10, 31)
@@ -32,20 +45,42 @@ func (r *reader) readLIBSVM(src *source) ([]*part, error) {
 			case i == 0 || err != nil || !finite:
 				return fmt.Errorf("line %d has %s, where LIBSVM text has one number for the label and then pairs such as 7:0.5", number, quote(field))
 			default:
-				entries = append(entries, entry{int32(len(p.labels) - 1), int32(index), float32(value)})
-				lowest, highest = min(lowest, int(index)), max(highest, int(index))
+				p.entries = append(p.entries, entry{int32(len(p.labels) - 1), int32(index), float32(value)})
 			}
 		}
 		return nil
 	})
-	width := max(highest-lowest+1, r.shape.Height*r.shape.Width)
-	if err = cmp.Or(err, r.checkValues(len(p.labels), width)); err != nil {
-		return nil, err
+}
+
+// fillIn turns the entries of LIBSVM text into matrices, with one numbering of the features for all splits.
+func (r *reader) fillIn(parts []*part) error {
+	lowest, highest, said := 1, 0, ""
+	for _, p := range parts {
+		for _, e := range p.entries {
+			lowest, highest = min(lowest, int(e.index)), max(highest, int(e.index))
+		}
+		said = cmp.Or(said, p.base)
 	}
-	r.notef("Features were counted from %d, and the last that occurs is %d; --shape HxW adds any after it that are always 0.", lowest, highest)
-	p.x = matrix.New(len(p.labels), width)
-	for _, e := range entries {
-		p.x.Set(int(e.row), int(e.index)-lowest, e.value)
+	width := r.area()
+	base := cmp.Or(r.Base, said, r.model.Source.Base, lo.Ternary(lowest == 0, "0", ""))
+	if base == "" && (highest == width-1 || highest < width && r.model.Low != nil) {
+		return fmt.Errorf("its indices, up to %d, fit %d features whether they count from 0, as scikit-learn's do, or from 1, as LIBSVM's do; give --base 0 or --base 1", highest, width)
 	}
-	return []*part{p}, nil
+	r.source.Base = cmp.Or(base, "1")
+	r.notef("Features were counted from %s, and the last that occurs is %d; --base says otherwise, and --shape HxW adds any after it that are always 0.", r.source.Base, highest)
+	for _, p := range parts {
+		from := atoi(cmp.Or(r.Base, p.base, r.source.Base))
+		width = max(width, highest-atoi(r.source.Base)+1)
+		if err := r.checkValues(len(p.labels), width); err != nil {
+			return err
+		}
+		p.x = matrix.New(len(p.labels), width)
+		for _, e := range p.entries {
+			if j := int(e.index) - from; j < 0 || j >= width {
+				return errors.New("it has a feature 0, but its heading, its other splits or the model's training file count from 1; give --base 0 if all count from 0")
+			}
+			p.x.Set(int(e.row), int(e.index)-from, e.value)
+		}
+	}
+	return nil
 }

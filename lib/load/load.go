@@ -1,6 +1,6 @@
 // Package load reads the files that people keep their data in.
 //
-// [Open] is the one entry point. It tells IDX, CSV, LIBSVM, NumPy, MAT, image and
+// [Open] reads data to train on, and [OpenFor] reads later data for a trained model. Each tells IDX, CSV, LIBSVM, NumPy, MAT, image and
 // archive files apart by content, brings the values into [0, 1] and returns them with
 // a list of what it assumed. Where a file has two likely readings it returns an
 // error that names the setting which decides between them. Messages name a
@@ -37,15 +37,28 @@ type Data struct {
 	Low, High []float32
 
 	Folds *Folds // nil unless the file has TFD's layout
+
+	greys bool // whether the values are grey levels, and not the columns of a table
 }
 
 // Open reads the built-in set "mnist" or "faces", or the file or folder at a
 // path. A file that has the name of a built-in set is reached as "./mnist".
 func Open(nameOrPath string, opts Options) (*Data, error) {
+	return OpenFor(dataset.Coding{}, nameOrPath, opts)
+}
+
+// OpenFor reads later data through the coding of a model's training data, which is in its Origin. Columns are
+// found by name, and the values are scaled, turned, resized and binarised as the training file's were.
+// None is clipped for being unusual. With the zero Coding it is Open.
+func OpenFor(model dataset.Coding, nameOrPath string, opts Options) (*Data, error) {
+	if opts.Resize == "" && model.Source.Resized.Width > 0 {
+		opts.Resize = fmt.Sprintf("%dx%d", model.Shape.Height, model.Shape.Width)
+	}
 	r, err := newReader(opts)
 	if err != nil {
 		return nil, err
 	}
+	r.model = model
 	if nameOrPath == "mnist" || nameOrPath == "faces" {
 		return r.builtIn(nameOrPath)
 	}
@@ -71,6 +84,8 @@ func Open(nameOrPath string, opts Options) (*Data, error) {
 type reader struct {
 	Options
 	settings
+	model     dataset.Coding // to read through; its Low is nil if there is none
+	source    dataset.Source // what was decided, for the coding to keep
 	format    string
 	notes     []string
 	used      map[string]bool // the format-specific options that had an effect
@@ -93,16 +108,22 @@ func (s split) String() string { return [...]string{"unmarked", "training", "val
 
 // A part is one split as a format's reader found it, before scaling.
 type part struct {
-	file    string
-	split   split
-	x       *matrix.Matrix
-	shape   dataset.Shape // zero if the file gives flat rows
-	labels  []string      // nil if there are none; "" is an unlabelled row
-	classes []string      // names for integer labels, if the file has them
-	columns []string      // the header's names of the features, if any
-	bytes   bool          // the file declares unsigned 8-bit values
-	white   float32       // for pictures, which arrive in [0, 1]: the file's value of white
-	turned  bool          // images are stored column by column, as in EMNIST
+	file      string
+	split     split
+	x         *matrix.Matrix
+	shape     dataset.Shape // zero if the file gives flat rows
+	labels    []string      // nil if there are none; "" is an unlabelled row
+	classes   []string      // names for integer labels, if the file has them
+	columns   []string      // the header's names of the features, if any
+	pixels    bool          // the column that holds a whole example in each cell is named as pixels
+	guessed   bool          // the shape comes from the length of the rows alone
+	places    []int         // where each feature stands among the file's columns, if those are not all features
+	width     int           // the number of those columns
+	fractions bool          // the file declares floats or booleans
+	entries   []entry       // of LIBSVM text, in place of x
+	base      string        // and the first index, if its heading gives it
+	white     float32       // for pictures, which arrive in [0, 1]: the file's value of white
+	turned    bool          // images are stored column by column, as in EMNIST
 }
 
 func (r *reader) notef(format string, args ...any) {

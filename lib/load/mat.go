@@ -26,7 +26,7 @@ const (
 	mxChar   = 4
 	mxSparse = 5
 	mxDouble = 6
-	mxUint8  = 9
+	mxSingle = 7
 	mxUint64 = 15
 
 	logicalFlag = 0x200
@@ -145,7 +145,7 @@ func parseMATVariable(c *matCursor, name string, depth int) ([]*array, error) {
 	}
 	flags := c.order.Uint32(flagBytes)
 	class := flags & 0xff
-	a := &array{name: name + cleanText(string(nameBytes)), columnMajor: true, matlab: true, bytes: class == mxUint8}
+	a := &array{name: name + cleanText(string(nameBytes)), columnMajor: true, matlab: true, fractions: class <= mxSingle || flags&logicalFlag != 0}
 	if class > mxUint64 { // an object has its name where others have dimensions
 		a.name, a.problem = name+cleanText(string(dimBytes)), errors.New("it is a MATLAB object such as a table, string or categorical; convert it with table2array, cellstr or double")
 		return []*array{a}, nil
@@ -265,7 +265,7 @@ func (c *matCursor) cells(a *array, depth int) error {
 		if !a.isVector() {
 			across = a.dims[0]
 		}
-		a.dims, a.cells, a.bytes = append(images[0].dims, across, len(images)/across), true, images[0].bytes
+		a.dims, a.cells, a.fractions = append(images[0].dims, across, len(images)/across), true, images[0].fractions
 		a.read = func() (accessor, error) {
 			if err := c.checkValues(len(images), area); err != nil {
 				return nil, err

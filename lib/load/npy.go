@@ -53,7 +53,7 @@ func (r *reader) parseNPY(s *source) (*array, error) {
 			return npyStrings(data, e), err
 		}
 	default:
-		a.read, a.bytes = e.reader(read), descr[2]+descr[3] == "u1"
+		a.read, a.fractions = e.reader(read), oneOf(descr[2], "f", "b")
 	}
 	return a, err
 }

@@ -15,7 +15,8 @@ import (
 // means "work it out from the file".
 type Options struct {
 	// Shape lays out the values of one example: "HxW" such as "28x20",
-	// "signal" for a 1-D layout, or "table" for none.
+	// "signal" for a 1-D layout, or "table" for none. "field" reads the
+	// whole file as one grid.
 	Shape string
 
 	// Label says where the labels are: "none", "first", "last", a column's
@@ -56,6 +57,9 @@ type Options struct {
 	// Decimal is the decimal mark in a CSV file: "." or ",".
 	Decimal string
 
+	// Base is the index of the first feature in LIBSVM text: "0" or "1".
+	Base string
+
 	// Fold picks the fold of a TFD file, from 1. The default is 1.
 	Fold int
 
@@ -76,6 +80,7 @@ const (
 	first = "first"
 	last  = "last"
 	none  = "none"
+	field = "field"
 	gib   = 1 << 30
 )
 
@@ -94,7 +99,8 @@ func newReader(o Options) (*reader, error) {
 		ok    bool
 		want  string
 	}{
-		{"shape", o.Shape, r.shape.Width > 0 || oneOf(o.Shape, "", "signal", "table"), "HxW such as 28x20, signal or table"},
+		{"shape", o.Shape, r.shape.Width > 0 || oneOf(o.Shape, "", "signal", "table", field), "HxW such as 28x20, signal, table or field"},
+		{"base", o.Base, oneOf(o.Base, "", "0", "1"), "0 or 1"},
 		{"resize", o.Resize, r.resize.Width > 0 || o.Resize == "", "HxW such as 48x48"},
 		{"scale", o.Scale, r.low < r.high || oneOf(o.Scale, "", "minmax", "columns"), "LOW:HIGH such as 0:4095, minmax or columns"},
 		{"examples", o.Examples, oneOf(o.Examples, "", first, last), "first or last"},
@@ -121,7 +127,7 @@ func (r *reader) checkUsed() error {
 	}{
 		{"label", r.Label != "" && r.Label != none}, {"array", r.Array != ""}, {"examples", r.Examples != ""},
 		{"ignore", len(r.Ignore) > 0}, {"header", r.Header != ""}, {"skip", r.Skip > 0},
-		{"separator", r.Separator != ""}, {"decimal", r.Decimal != ""}, {"fold", r.Fold > 0},
+		{"separator", r.Separator != ""}, {"decimal", r.Decimal != ""}, {"fold", r.Fold > 0}, {"base", r.Base != ""},
 	} {
 		if o.given && !r.used[o.flag] {
 			return fmt.Errorf("--%s does not apply to this data (%s); leave it out", o.flag, r.format)

@@ -34,7 +34,10 @@ var foreign = []struct {
 // sniff tells the format from the first bytes.
 func sniff(head []byte) (string, error) {
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	if isImage(head) { // first, since a folder may hold very many
+	if len(head) > 262 && string(head[257:262]) == "ustar" { // a tar starts with a name, which may look like anything
+		return formatTar, nil
+	}
+	if isImage(head) { // early, since a folder may hold very many
 		return formatImage, nil
 	}
 	for _, f := range foreign {
@@ -57,8 +60,6 @@ func sniff(head []byte) (string, error) {
 		return "", errors.New("it is an Excel workbook or another Office file; save the sheet as CSV")
 	case len(head) > 1 && head[0] == 0x80 && head[1] <= 5, bytes.Contains(head[:min(len(head), 64)], []byte("cnumpy.core.multiarray\n")):
 		return "", errors.New(pickleAdvice)
-	case len(head) > 262 && string(head[257:262]) == "ustar":
-		return formatTar, nil
 	case len(head) > 10 && string(head[4:10]) == "\x00\x00\x00\x00{\"":
 		return "", errors.New("it is a safetensors file such as a model, not data; `boltzlab sample` takes models")
 	case isMAT4(head):

@@ -12,6 +12,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
 const (
@@ -131,8 +133,12 @@ func (r *reader) checkLimit(what string, size float64) error {
 	return nil
 }
 
-// checkValues refuses a float32 matrix that would pass the limit.
+// checkValues refuses a float32 matrix that would pass the limit, or not fit in the machine's memory.
 func (r *reader) checkValues(rows, cols int) error {
+	const perColumn = 24 // a column's range, kind and statistics take as much as so many more rows
+	if err := matrix.Fits(rows+perColumn, cols); err != nil && 4*float64(rows)*float64(cols) <= float64(r.limit) {
+		return fmt.Errorf("it has %d examples of %d values: %w", rows, cols, err)
+	}
 	return r.checkLimit(fmt.Sprintf("%d examples of %d values take", rows, cols), 4*float64(rows)*float64(cols))
 }
 

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -76,8 +77,8 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := max(r.Fold, 1)
-	if k > len(roles) {
+	k := cmp.Or(r.Fold, r.model.Source.Fold, 1)
+	if r.source.Fold = k; k > len(roles) {
 		return nil, fmt.Errorf("--fold is %d, but the file has %d folds", k, len(roles))
 	}
 
@@ -99,7 +100,7 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, &part{split: split(s), x: x, shape: shape, labels: pick(labels, rows), bytes: images.bytes})
+		parts = append(parts, &part{split: split(s), x: x, shape: shape, labels: pick(labels, rows), fractions: images.fractions})
 	}
 	r.tfd = &tfdIndex{labelled: parts[0], folds: Folds{Identities: pick(identities, labelled), UnlabelledIdentities: pick(identities, unlabelled)}}
 	for _, fold := range roles {

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/memory"
 )
 
 // Matrix holds element (r, c) at Data[r*Cols+c].
@@ -29,6 +30,9 @@ func New(rows, cols int) *Matrix {
 	}
 	return &Matrix{rows, cols, kernel.Zeros(rows * cols)}
 }
+
+// Fits returns an error if a matrix of that size would not fit in the memory that this machine can spare.
+func Fits(rows, cols int) error { return memory.Check(4 * float64(rows) * float64(cols)) }
 
 // States returns every state of n binary units, up to 20: row k holds the binary digits of k.
 func States(n int) *Matrix {

@@ -10,44 +10,91 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// A frame is clean if it passes both of these.
-const (
-	cleanConfidence = 0.9
-	cleanCosine     = 0.8
-)
-
-// Clean reports which frames look like real examples. A frame is clean if a
-// classifier gives one class a probability above 0.9, and its cosine with some
-// row of examples is above 0.8. Row i of probabilities belongs to frame i.
+// CleanTest tells which frames look like real examples. A frame is clean if a classifier is sure enough of its
+// class, and if its cosine with some training example is high enough. Each test covers a weakness of the other:
+// a classifier can be sure of a scribble, and a smudge between two classes can be close to both.
 //
-// Each test covers a weakness of the other: a classifier can be sure of a
-// scribble, and a smudge between two classes can be close to both.
-func Clean(frames, probabilities, examples *matrix.Matrix) ([]bool, error) {
-	if err := checkComparable("frames", frames, "real examples", examples); err != nil {
-		return nil, err
+// What is enough depends on the data and on the class: any classifier is surer of trousers than of coats.
+type CleanTest struct {
+	Confidence, Cosine []float32 // the least that passes, for each class
+}
+
+// NewCleanTest sets each threshold so that 95% of the real examples in held pass it, class by class. So about 90%
+// pass both, whatever their class. Row i of probabilities belongs to row i of held, which must not be among the
+// training examples. A class with under 20 examples in held gets the thresholds of all classes together.
+func NewCleanTest(held, probabilities, training *matrix.Matrix) (CleanTest, error) {
+	const fewest, fail = 20, 0.05
+	if err := checkJudged(held, probabilities, training); err != nil {
+		return CleanTest{}, err
 	}
-	if probabilities.Rows != frames.Rows || probabilities.Cols == 0 {
-		return nil, fmt.Errorf("%d frames came with %d×%d probabilities: give one row a frame and one column a class", frames.Rows, probabilities.Rows, probabilities.Cols)
-	}
-	var open []int // confident frames that have no match yet
-	for i := range frames.Rows {
-		if p, _ := pairwise.Max(probabilities.Row(i)); p > cleanConfidence {
-			open = append(open, i)
+	cosines := nearestCosines(held, training)
+	all := probabilities.Cols // the index of all classes together
+	confidence, cosine := make([][]float32, all+1), make([][]float32, all+1)
+	for i := range held.Rows {
+		p, class := pairwise.Max(probabilities.Row(i))
+		for _, k := range []int{class, all} {
+			confidence[k], cosine[k] = append(confidence[k], p), append(cosine[k], cosines[i])
 		}
 	}
-	// One match is enough, and most frames find theirs in the first block.
+	lowest := func(values []float32) float32 {
+		return slices.Sorted(slices.Values(values))[int(fail*float64(len(values)))]
+	}
+	var t CleanTest
+	for class := range all {
+		if len(confidence[class]) < fewest {
+			class = all
+		}
+		t.Confidence, t.Cosine = append(t.Confidence, lowest(confidence[class])), append(t.Cosine, lowest(cosine[class]))
+	}
+	return t, nil
+}
+
+// Clean reports which frames pass. Row i of probabilities belongs to frame i.
+func (t CleanTest) Clean(frames, probabilities, training *matrix.Matrix) ([]bool, error) {
+	if err := checkJudged(frames, probabilities, training); err != nil {
+		return nil, err
+	}
+	if probabilities.Cols != len(t.Confidence) {
+		return nil, fmt.Errorf("the test is for %d classes, and the frames have probabilities of %d: use one classifier for both", len(t.Confidence), probabilities.Cols)
+	}
+	const rounding = 1e-6
+	var open []int // confident frames that have no match yet
+	needed := make([]float32, frames.Rows)
+	for i := range frames.Rows {
+		if p, class := pairwise.Max(probabilities.Row(i)); p >= t.Confidence[class]-rounding {
+			open, needed[i] = append(open, i), t.Cosine[class]-rounding
+		}
+	}
+	// One match is enough, and most frames find theirs early.
 	clean := make([]bool, frames.Rows)
-	for from, block := 0, 250; from < examples.Rows && len(open) > 0; from, block = from+block, min(2*block, 4000) {
-		some, unmatched := examples.Slice(from, min(from+block, examples.Rows)), frames.Take(open)
-		ofExample, ofFrame := inverseLengths(some), inverseLengths(unmatched)
-		pairwise.Products(unmatched, some, func(i int, products []float32) {
-			kernel.Mul(products, ofExample)
-			best, _ := pairwise.Max(products)
-			clean[open[i]] = best*ofFrame[i] > cleanCosine
-		})
+	for from, block := 0, 250; from < training.Rows && len(open) > 0; from, block = from+block, min(2*block, 4000) {
+		for k, cosine := range nearestCosines(frames.Take(open), training.Slice(from, min(from+block, training.Rows))) {
+			clean[open[k]] = cosine >= needed[open[k]]
+		}
 		open = slices.DeleteFunc(open, func(i int) bool { return clean[i] })
 	}
 	return clean, nil
+}
+
+func checkJudged(frames, probabilities, training *matrix.Matrix) error {
+	if err := checkComparable("frames", frames, "real examples", training); err != nil {
+		return err
+	}
+	if probabilities.Rows != frames.Rows || probabilities.Cols == 0 {
+		return fmt.Errorf("%d frames came with %d×%d probabilities: give one row a frame and one column a class", frames.Rows, probabilities.Rows, probabilities.Cols)
+	}
+	return nil
+}
+
+// nearestCosines returns each frame's highest cosine with any of the examples.
+func nearestCosines(frames, examples *matrix.Matrix) []float32 {
+	cosines, ofExample := inverseLengths(frames), inverseLengths(examples)
+	pairwise.Products(frames, examples, func(i int, products []float32) {
+		kernel.Mul(products, ofExample)
+		best, _ := pairwise.Max(products)
+		cosines[i] *= best
+	})
+	return cosines
 }
 
 // inverseLengths returns 1/‖row‖ for each row of m, and 0 for a blank one.

@@ -105,12 +105,37 @@ func TestCleanNeedsConfidenceAndAMatch(t *testing.T) {
 		1, 1, 0, // between the two
 	}}
 	probabilities := &matrix.Matrix{Rows: 6, Cols: 2, Data: []float32{1, 0, 1, 0, 0.85, 0.15, 0.05, 0.95, 1, 0, 1, 0}}
-	got, err := measure.Clean(frames, probabilities, examples)
+	got, err := measure.CleanTest{Confidence: []float32{0.9, 0.9}, Cosine: []float32{0.8, 0.8}}.Clean(frames, probabilities, examples)
 	if want := []bool{true, false, false, true, false, false}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
 	if frames.At(0, 0) != 0.1 || examples.At(4499, 1) != 0.2 {
 		t.Error("Clean changed its arguments")
+	}
+}
+
+// One class is tight and easy to tell, like trousers, and the other loose and hard, like coats.
+func TestRealExamplesOfEveryClassAreCleanAlike(t *testing.T) {
+	const each = 1000
+	draw := func(seed uint64) (x, probabilities *matrix.Matrix) {
+		r := matrix.NewRandom(seed)
+		tight, loose := r.Normal(each, 30).Scaled(0.1).Plus(matrix.Fill(1, 30, 1)), r.Normal(each, 30).Plus(matrix.Fill(1, 30, -0.5))
+		sure, unsure := r.Uniform(each, 1).Scaled(0.01).OneMinus(), r.Uniform(each, 1).Scaled(0.45)
+		return matrix.Stack(tight, loose), matrix.Stack(matrix.Join(sure, sure.OneMinus()), matrix.Join(unsure, unsure.OneMinus()))
+	}
+	training, _ := draw(1)
+	held, p := draw(2)
+	test, err := measure.NewCleanTest(held, p, training)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fresh, p := draw(3)
+	clean, _ := test.Clean(fresh, p, training)
+	if tight, loose := measure.Share(clean[:each]), measure.Share(clean[each:]); math.Abs(tight-0.9) > 0.04 || math.Abs(loose-0.9) > 0.04 {
+		t.Errorf("%.2f of the tight class and %.2f of the loose one are clean, want 0.95² of each", tight, loose)
+	}
+	if scribbles, _ := test.Clean(matrix.NewRandom(4).Normal(each, 30), p.Slice(0, each), training); measure.Share(scribbles) > 0 {
+		t.Errorf("%.2f of the scribbles pass for the tight class", measure.Share(scribbles))
 	}
 }
 

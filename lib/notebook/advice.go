@@ -7,7 +7,7 @@ import (
 )
 
 // flagAdvice matches a data flag in a message of package load, with the value after it if that is plainly one.
-var flagAdvice = regexp.MustCompile(`--(shape|label|array|examples|transpose|scale|resize|ignore|header|skip|separator|decimal|fold|max-gib)\b` +
+var flagAdvice = regexp.MustCompile(`--(shape|label|array|examples|transpose|scale|resize|ignore|header|skip|separator|decimal|base|fold|max-gib)\b` +
 	`(?: ("[^"]*"|'[^']*'|(?:none|first|last|signal|table|minmax|columns|yes|no|tab|space|HxW|[A-Z][A-Z:]*)\b|-?\d(?:[\d.:x-]*\d)?))?`)
 
 // inGo rewrites such advice as a cell has to type it: a field of load.Options.

@@ -3,6 +3,8 @@ package notebook
 import (
 	"fmt"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/classify"
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -117,14 +119,21 @@ func (s *Session) Chains(sampler sampling.Sampler, data dataset.Splits, judge *e
 }
 
 // Film runs one chain from the first row of start, and returns so many frames, with so many steps from each to the next.
+// That row also gives the seed, so films from different starts are independent of each other.
 func (s *Session) Film(sampler sampling.Sampler, start *matrix.Matrix, frames, every int) *matrix.Matrix {
-	chain, film := Must(sampler.Start(start.Slice(0, 1), 1)), matrix.New(frames, start.Cols)
+	seed := xxh3.HashString(fmt.Sprint(start.Row(0)))
+	chain, film := Must(sampler.Start(start.Slice(0, 1), seed)), matrix.New(frames, start.Cols)
 	for frame := range frames {
 		for range every {
 			copy(film.Row(frame), chain.Next().Data)
 		}
 	}
 	return film
+}
+
+// Sample is [experiment.Lab.Sample].
+func (s *Session) Sample(sampler sampling.Sampler, set *dataset.Set, n int) *matrix.Matrix {
+	return Must(s.Lab.Sample(sampler, set, n))
 }
 
 // MatchNoise is [experiment.Lab.MatchNoise].

@@ -89,7 +89,7 @@ func (s *Session) Depths(n int, train func(seed uint64) (*cae.CAE, *dbn.DBN)) (m
 	return models
 }
 
-// MatchNoises returns the models with each CAE's noise set by [Session.MatchNoise].
+// MatchNoises returns the models with each CAE's noise found anew, on set, by [Session.MatchNoise].
 func (s *Session) MatchNoises(models compare.Groups[compare.Model], set *dataset.Set) compare.Groups[compare.Model] {
 	return Map(models, func(m compare.Model, _ uint64) compare.Model {
 		if m.CAE != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/rbm"
+	"github.com/boltzlab/boltzlab/lib/sampling"
 )
 
 func session(t *testing.T) (*Session, *recorder) {
@@ -119,4 +121,13 @@ func TestTimeLeftIgnoresWhatWasCached(t *testing.T) {
 		b.update("folds", 70+step, 100, start.Add(time.Duration(3*step+1)*time.Second))
 	}
 	wantAll(t, r.statuses[len(r.statuses)-1], "80%, 60 s left")
+}
+
+func TestFilmsFromDifferentStartsHaveTheirOwnRandomNumbers(t *testing.T) {
+	s, _ := session(t)
+	coins := sampling.Independent{Images: bits.X} // its frames do not depend on the start
+	film := func(row int) []float32 { return s.Film(coins, bits.X.Slice(row, 9), 10, 1).Data }
+	if first := film(1); !slices.Equal(first, film(1)) || slices.Equal(first, film(2)) {
+		t.Error("the same start must give the same film, and another start another")
+	}
 }

@@ -54,15 +54,16 @@ func Values() []Value {
 	return append(values, likelihoods()...)
 }
 
-// likelihoods are on MNIST with its pixels drawn as 0 or 1. The RBM's is from Melchior's tutorial for PyDeep,
-// the DBN's from Murray and Salakhutdinov (2009), and the DBM's from Salakhutdinov and Hinton (2009).
+// likelihoods are on MNIST with its pixels drawn as 0 or 1. The RBM's is from Salakhutdinov and Murray (2008), for
+// CD-25. The DBN's is from Murray and Salakhutdinov (2009), and estimates the likelihood itself, where ours is a
+// lower bound. The DBM's is a lower bound, from Salakhutdinov and Hinton (2009).
 func likelihoods() []Value {
 	value := func(id, text string, published float64) Value {
 		return Value{ID: "extra/likelihood/" + id, Text: text, Published: published, HigherIsBetter: true, Notebook: "13"}
 	}
 	return []Value{
-		value("rbm", "RBM of 500 units: test log-likelihood", -84.86),
-		value("dbn", "DBN: bound on the test log-likelihood", -84.55),
+		value("rbm", "RBM of 500 units: test log-likelihood", -86.34),
+		value("dbn", "DBN: test log-likelihood, of which ours is a lower bound", -84.55),
 		value("dbm", "DBM: bound on the test log-likelihood", -84.62),
 	}
 }

@@ -11,9 +11,11 @@ import (
 // A Chain is a batch of Gibbs chains, one a row. The matrices that its methods return are
 // its own, and hold until that method is called again.
 type Chain struct {
-	model        *RBM
-	engine       *gibbs.Chain
-	start, known *matrix.Matrix
+	model  *RBM
+	engine *gibbs.Chain
+	start  *matrix.Matrix
+	clamp  *gibbs.Clamp // nil unless some pixels are held
+	random *matrix.Random
 }
 
 // NewChain starts one chain at each row of start.
@@ -21,7 +23,7 @@ func (m *RBM) NewChain(start *matrix.Matrix, seed uint64) (*Chain, error) {
 	if err := m.accept(start); err != nil {
 		return nil, err
 	}
-	c := &Chain{model: m, engine: gibbs.NewChain(m.engine(), start.Rows, kernel.Key(seed).At(chainDraws)), start: start.Clone()}
+	c := &Chain{model: m, engine: gibbs.NewChain(m.engine(), start.Rows, kernel.Key(seed).At(chainDraws)), start: start.Clone(), random: matrix.NewRandom(seed, chainDraws)}
 	c.Set(start)
 	return c, nil
 }
@@ -34,23 +36,36 @@ func (c *Chain) Set(x *matrix.Matrix) {
 	c.engine.Set(c.model.standardized(x))
 }
 
-// Clamp holds the visible units at their starting values wherever known is not 0, so that the chains
-// sample the other units given those. known has a row for each chain, or one for all.
-func (c *Chain) Clamp(known *matrix.Matrix) { c.known = known }
+// Clamp holds the pixels at their starting values wherever known is not 0, so that the chains
+// sample the other pixels given those. known has a row for each chain, or one for all.
+func (c *Chain) Clamp(known *matrix.Matrix) {
+	c.clamp = gibbs.NewClamp(c.model.engine(), known, c.start)
+}
 
 // Next makes one Gibbs step, h ~ p(h | x) and then x ~ p(x | h), and returns the mean of p(x | h).
 func (c *Chain) Next() *matrix.Matrix {
 	means := c.engine.Next()
-	if c.known == nil {
+	switch {
+	case c.clamp == nil:
 		return means
+	case c.model.Whitening == nil:
+		// Given h the pixels are independent, so it is exact to draw them all and put the known ones back.
+		c.Set(c.X())
+		return c.clamp.Hold(means)
 	}
-	// Given h the visible units are independent, so it is exact to draw them all and put the known ones back.
-	c.Set(matrix.Where(c.known, c.start, c.X()))
-	return matrix.Where(c.known, c.start, means)
+	// A whitened unit moves every pixel, so the units must be drawn from their conditional given the known ones.
+	means, z := c.clamp.Draw(c.H(), c.random)
+	c.engine.Set(z)
+	return means
 }
 
-// X returns the states of the visible units.
-func (c *Chain) X() *matrix.Matrix { return c.engine.X() }
+// X returns the states of the pixels.
+func (c *Chain) X() *matrix.Matrix {
+	if c.clamp != nil {
+		return c.clamp.Hold(c.engine.X())
+	}
+	return c.engine.X()
+}
 
 // H returns the states of the hidden units, from which X was drawn.
 func (c *Chain) H() *matrix.Matrix { return c.engine.H() }

@@ -114,7 +114,7 @@ func (t *Trainer) Model() *RBM {
 	m.Curve = slices.Concat(m.Curve, t.engine.Curve.Finished())
 
 	type size struct{ Blocks, Samples int }
-	m.Origin = m.Origin.Then(t.x, struct {
+	m.Origin = m.Origin.Then(&dataset.Set{X: t.x}, struct {
 		Config
 		Levels []size
 	}{t.cfg, []size{{len(t.level.Partition.Blocks), t.level.Samples}}}, t.cfg.Seed)

@@ -12,7 +12,8 @@ import (
 // That fills in a hidden part of an image, replaces pixels that are known to be noisy, or, in a model of
 // images joined to their labels, draws an image for a label.
 //
-// It is exact for an RBM, and an approximation for a deeper DBN and for a CAE.
+// The chains of an RBM, a DBN and a DBM have the model's exact conditional distribution. A CAE has no such
+// distribution: its chain puts the known pixels back after each step.
 type Clamped struct {
 	Sampler Sampler        // [Gibbs], [Jacobian], or one of your own whose chain has a Clamp method like theirs
 	Known   *matrix.Matrix // 1 where a pixel is held and 0 where it is free: a row for each chain, or one for all

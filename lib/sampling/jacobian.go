@@ -9,7 +9,7 @@ import (
 // see [cae.Chain]. Model.Head(depth) samples lower down.
 type Jacobian struct {
 	Model *cae.CAE
-	Noise float64 // 0 means [cae.DefaultNoise] for the model's depth
+	Noise float64 // 0 means the model's own, which was found on its training data
 }
 
 // Start starts one chain at each row of x.

@@ -7,6 +7,7 @@
 package sampling
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -74,4 +75,24 @@ func Run(chain Chain, steps int) []*matrix.Matrix {
 		}
 	}
 	return frames
+}
+
+// BurnIn is the number of steps after which a chain of a small model has usually forgotten its start.
+const BurnIn = 1000
+
+// Draw returns samples of a model, each from a chain of its own: the state after so many steps from each row of x.
+// Consecutive frames of one chain are no such samples, since they resemble each other and may never leave one mode.
+func Draw(ctx context.Context, s Sampler, x *matrix.Matrix, steps int, seed uint64) (*matrix.Matrix, error) {
+	chain, err := s.Start(x, seed)
+	last := x
+	for t := 0; t < steps && err == nil; t++ {
+		last, err = chain.Next(), ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if units, ok := chain.(interface{ X() *matrix.Matrix }); ok {
+		last = units.X()
+	}
+	return last.Clone(), nil
 }

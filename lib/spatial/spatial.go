@@ -41,9 +41,10 @@ const minExamples = 3
 
 // Measure computes the spatial statistics of a set and judges its locality.
 // A table with no layout is not an error: its report has the verdict NoLayout
-// and no curves. The reporter may be nil.
+// and no curves. So has that of a bare grid of numbers whose shape was only guessed: see [HasLayout].
+// The reporter may be nil.
 func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progress.Reporter) (*Report, error) {
-	if set != nil && set.X != nil && set.Shape == (dataset.Shape{}) {
+	if set != nil && set.X != nil && !HasLayout(set) {
 		return &Report{Examples: set.Len(), Verdict: NoLayout}, nil
 	}
 	if err := check(set); err != nil {
@@ -88,6 +89,12 @@ func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progres
 	}
 	r.Range, r.Verdict = r.fadeOut(), r.judge()
 	return r, nil
+}
+
+// HasLayout reports whether the rows of a set are known to be images or signals. Rows of 64 numbers may be 8×8 images,
+// but with no labels and no header the file may as well be one grid, or a table.
+func HasLayout(set *dataset.Set) bool {
+	return set.Layout() != dataset.Shape{} || set.Shape != dataset.Shape{} && (set.Labels != nil || set.Coding.Columns != nil)
 }
 
 // permute repeats the tally with the features moved to random pixels. Their

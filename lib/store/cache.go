@@ -144,7 +144,7 @@ type Entry struct {
 }
 
 // ours matches the names that the cache makes. BOLTZLAB_CACHE may name a folder that holds other things too.
-var ours = regexp.MustCompile(`^[0-9a-f]{32}\.(entry|parts|lock|entry\.\d+\.tmp)$`)
+var ours = regexp.MustCompile(`^\.?[0-9a-f]{32}\.(parts|lock|entry(\d*|\.\d+\.tmp))$`)
 
 func (c *Cache) files() ([]fs.DirEntry, error) {
 	if c == nil {

@@ -7,35 +7,33 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
-
-	"github.com/gofrs/flock"
+	"strings"
+	"time"
 )
 
 // WriteFile replaces the file at path with what write produces, all at once: a failure or a crash leaves the old
 // file as it was. Like an ordinary write, it follows a symbolic link, refuses a read-only file, keeps
 // the permissions of one that it replaces, and gives a new one those of the umask.
 func WriteFile(path string, write func(io.Writer) error) error {
-	temp, target, err := createBeside(path)
+	target, err := targetOf(path)
 	if err != nil {
 		return err
 	}
-	lock := flock.New(temp.Name()) // tells others that this one is not abandoned
-	defer lock.Close()
-	_, _ = lock.TryLock()
-	out := bufio.NewWriter(temp)
-	if err = write(out); err == nil {
-		err = errors.Join(out.Flush(), temp.Sync())
-	}
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), target)
+	err = replace(target, func(file io.Writer) error {
+		out := bufio.NewWriter(file)
+		if err := write(out); err != nil {
+			return err
+		}
+		return out.Flush()
+	})
+	if failed, ok := errors.AsType[*fs.PathError](err); ok { // it names the temporary file
+		err = failed.Err
 	}
 	if err != nil {
-		_ = os.Remove(temp.Name())
-		return fmt.Errorf("writing %s: %w", path, err)
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }
@@ -43,50 +41,45 @@ func WriteFile(path string, write func(io.Writer) error) error {
 // CheckWritable returns the error that WriteFile would meet at path. Call it before long work.
 // It also removes what a killed process left of its own attempt to write there.
 func CheckWritable(path string) error {
-	temp, target, err := createBeside(path)
-	if err != nil {
+	onlyTrying := errors.New("only trying")
+	if err := WriteFile(path, func(io.Writer) error { return onlyTrying }); !errors.Is(err, onlyTrying) {
 		return err
 	}
-	if err := errors.Join(temp.Close(), os.Remove(temp.Name())); err != nil {
-		return err
-	}
-	beside, _ := os.ReadDir(filepath.Dir(target))
+	dir, name := filepath.Split(followLinks(path))
+	beside, _ := os.ReadDir(filepath.Clean(dir))
 	for _, file := range beside {
-		if match := tempName.FindStringSubmatch(file.Name()); match != nil && match[1] == filepath.Base(target) {
-			removeAbandoned(filepath.Join(filepath.Dir(target), file.Name()))
+		digits, ours := strings.CutPrefix(file.Name(), "."+name)
+		if info, err := file.Info(); err == nil && ours && tempSuffix.MatchString(digits) && abandoned(info) {
+			_ = os.Remove(filepath.Join(dir, file.Name())) // if it stays, it costs space and nothing else
 		}
 	}
 	return nil
 }
 
-var tempName = regexp.MustCompile(`^(.*)\.\d{6,}\.tmp$`)
+// The temporary file for NAME is .NAME followed by a long random number.
+var tempSuffix = regexp.MustCompile(`^\d{15,19}$`)
 
-// createBeside opens a temporary file next to the one that path leads to.
-func createBeside(path string) (temp *os.File, target string, err error) {
+// abandoned reports whether a temporary file has been left alone for longer than any write takes.
+func abandoned(temp fs.FileInfo) bool { return time.Since(temp.ModTime()) > 10*time.Minute }
+
+// targetOf returns the file that path leads to, unless that cannot be replaced.
+func targetOf(path string) (string, error) {
 	if path == "" {
-		return nil, "", errors.New("the name of the file to write is empty")
+		return "", errors.New("the name of the file to write is empty")
 	}
-	target = followLinks(path)
+	target := followLinks(path)
 	old, err := os.Stat(target)
-	switch {
+	switch _, noFolder := os.Stat(filepath.Dir(target)); {
+	case errors.Is(noFolder, fs.ErrNotExist):
+		return "", fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", path, filepath.Dir(target))
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return nil, "", fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return "", fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	case err == nil && !old.Mode().IsRegular():
-		return nil, "", fmt.Errorf("cannot write %s: it is a folder or a device; name a file", path)
+		return "", fmt.Errorf("cannot write %s: it is a folder or a device; name a file", path)
 	case err == nil && old.Mode()&0o222 == 0:
-		return nil, "", fmt.Errorf("cannot write %s: it is read-only; name another file, or allow writing with chmod u+w", path)
+		return "", fmt.Errorf("cannot write %s: it is read-only; name another file, or allow writing with chmod u+w", path)
 	}
-	temp, err = os.OpenFile(fmt.Sprintf("%s.%010d.tmp", target, rand.Uint32()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, "", fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", path, filepath.Dir(target))
-	}
-	if err != nil {
-		return nil, "", fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	if old != nil {
-		_ = temp.Chmod(old.Mode().Perm()) // some file systems have no permissions
-	}
-	return temp, target, nil
+	return target, nil
 }
 
 // followLinks returns the file that path leads to, which need not exist yet.
@@ -102,12 +95,4 @@ func followLinks(path string) string {
 		path = next
 	}
 	return path
-}
-
-// removeAbandoned removes a file that no living process has locked, and reports whether it did.
-func removeAbandoned(path string) bool {
-	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, _ := lock.TryLock()
-	return free && os.Remove(path) == nil
 }

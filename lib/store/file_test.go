@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 func text(s string) func(io.Writer) error {
@@ -40,11 +42,35 @@ func TestWritesBehaveAsOrdinaryOnes(t *testing.T) {
 
 func TestOnlyAbandonedTemporaryFilesAreRemoved(t *testing.T) {
 	t.Chdir(t.TempDir())
-	_ = os.WriteFile("out.123456789.tmp", nil, 0o600)
-	_ = os.WriteFile("other.123456789.tmp", nil, 0o600)
+	const number = "1234567890123456789"
+	leave(".out"+number, time.Hour)
+	leave(".other"+number, time.Hour)
+	leave(".out2024", time.Hour)
 	err := WriteFile("out", func(io.Writer) error { return CheckWritable("out") })
-	if left, _ := filepath.Glob("*"); err != nil || strings.Join(left, " ") != "other.123456789.tmp out" {
+	if left, _ := filepath.Glob("*"); err != nil || strings.Join(left, " ") != ".other"+number+" .out2024 out" {
 		t.Errorf("left %q (%v)", left, err)
+	}
+}
+
+func leave(path string, age time.Duration) {
+	_ = os.WriteFile(path, nil, 0o600)
+	_ = os.Chtimes(path, time.Time{}, time.Now().Add(-age))
+}
+
+// Where locks are mandatory, as on SMB mounts, a lock on the temporary file would stop the write itself.
+func TestAFileIsNotLockedWhileItIsWritten(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := WriteFile("out", func(io.Writer) error {
+		temps, _ := filepath.Glob("*")
+		lock := flock.New(temps[0])
+		defer lock.Close()
+		if free, err := lock.TryLock(); !free {
+			t.Errorf("%s is locked (%v)", temps[0], err)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
 
@@ -70,8 +96,8 @@ func TestCacheDropsWhatWasUnusedForLongest(t *testing.T) {
 	if put("d", time.Minute); titles() != "cda" {
 		t.Errorf("the cache holds %q", titles())
 	}
-	_ = os.WriteFile(c.path(NewKey("e"), ".entry.123456789.tmp"), nil, 0o600)
-	_ = os.WriteFile(filepath.Join(dir, "notes.123456789.tmp"), nil, 0o600)
+	leave(filepath.Join(dir, "."+NewKey("e").name()+".entry1234567890123456789"), time.Hour)
+	leave(filepath.Join(dir, ".notes1234567890123456789"), time.Hour)
 	if files, _, err := c.Prune(1500); files != 3 || err != nil || titles() != "a" {
 		t.Errorf("pruning removed %d files and left %q (%v)", files, titles(), err)
 	}

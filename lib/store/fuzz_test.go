@@ -18,7 +18,7 @@ func FuzzReadModel(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "seed.safetensors")
 	err := store.SaveModel(path, &store.Model{
 		Kind: "dbn", Layers: []store.Layer{layer(3, 2), layer(1, 3)},
-		Origin: store.Origin{Shape: dataset.Shape{Height: 1, Width: 2}}, Mean: []float32{0, 1}, Scale: []float32{1, 2},
+		Origin: store.Origin{Coding: dataset.Coding{Shape: dataset.Shape{Height: 1, Width: 2}}}, Mean: []float32{0, 1}, Scale: []float32{1, 2},
 	})
 	if err != nil {
 		f.Fatal(err)

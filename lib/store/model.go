@@ -41,19 +41,23 @@ type Layer struct {
 	Weight                  *matrix.Matrix // hidden × visible
 	VisibleBias, HiddenBias []float32
 	Curve                   []float32 // the learner's error after each epoch; may be nil
+	Noise                   float64   // for a CAE, that of the chain which samples at this depth; 0 if not known
 }
 
 // Origin says how a model was made.
 type Origin struct {
-	Settings  string // JSON
-	Seed      uint64
-	DataHash  string // SHA-256 of the training values, as float32 row by row
-	Shape     dataset.Shape
-	Binarized bool    // whether the data was binarised before training,
-	Threshold float64 // and at which grey level
-	Drawn     bool    // whether each value was drawn as 0 or 1 instead, with its own probability
-	// The values in the data's file that were read as 0 and 1, for each feature; nil if not known.
-	Low, High []float32
+	Settings string // JSON
+	Seed     uint64
+	DataHash string // SHA-256 of the training values, as float32 row by row
+	HeldOut  HeldOut
+	// Coding is that of the training data. Its Low and High are nil if those did not come from a file.
+	dataset.Coding
+}
+
+// HeldOut says which rows of the training file a model did not learn from: see [dataset.Splits.HoldOut].
+type HeldOut struct {
+	Rows int    `json:"rows"`
+	Of   string `json:"of"` // the [Hash] of all the file's training rows, before any binarising
 }
 
 // NewOrigin describes a model trained on set. It panics on settings that JSON cannot hold, such as NaN.
@@ -62,29 +66,38 @@ func NewOrigin(set *dataset.Set, settings any, seed uint64) Origin {
 	if err != nil {
 		panic(fmt.Sprintf("the settings %+v cannot be stored: %v", settings, err))
 	}
-	return Origin{Settings: string(text), Seed: seed, DataHash: dataHash(set.X.Data), Shape: set.Shape}
+	o := Origin{Settings: string(text), Seed: seed, DataHash: Hash(set.X)}
+	if set.Coding != nil {
+		o.Coding = *set.Coding
+	}
+	o.Guessed, o.Shape = set.Layout() != set.Shape, set.Shape
+	return o
 }
 
 // dataHashes saves each level of a run from taking SHA-256 of the same data again.
 var dataHashes sync.Map
 
-func dataHash(x []float32) string {
-	quick := fingerprint.Floats(x)
+// Hash returns the SHA-256 of some examples, as a model's DataHash has it.
+func Hash(x *matrix.Matrix) string {
+	quick := fingerprint.Floats(x.Data)
 	sum, known := dataHashes.Load(quick)
 	if !known {
-		sum = fmt.Sprintf("%x", sha256.Sum256(kernel.Bytes(x)))
+		sum = fmt.Sprintf("%x", sha256.Sum256(kernel.Bytes(x.Data)))
 		dataHashes.Store(quick, sum)
 	}
 	return sum.(string)
 }
 
-// Then describes a model that was made as o says and then trained further on x, with settings that JSON
-// writes as an object. The earlier training goes into them under From. What o says of the data's file is
-// kept only if the data are the same.
-func (o Origin) Then(x *matrix.Matrix, settings any, seed uint64) Origin {
-	next := NewOrigin(&dataset.Set{X: x, Shape: o.Shape}, settings, seed)
-	if next.DataHash == o.DataHash {
-		next.Binarized, next.Threshold, next.Drawn, next.Low, next.High = o.Binarized, o.Threshold, o.Drawn, o.Low, o.High
+// Then describes a model that was made as o says and then trained further on set, with settings that JSON
+// writes as an object. The earlier training goes into them under From. If the set has no coding, the
+// earlier one is kept only if the data are the same.
+func (o Origin) Then(set *dataset.Set, settings any, seed uint64) Origin {
+	next := NewOrigin(set, settings, seed)
+	switch {
+	case set.Coding == nil && next.DataHash == o.DataHash:
+		next.Coding, next.HeldOut = o.Coding, o.HeldOut
+	case set.Shape == dataset.Shape{} && o.Shape.Height*o.Shape.Width == set.X.Cols:
+		next.Shape, next.Guessed = o.Shape, o.Guessed
 	}
 	var fields map[string]json.RawMessage
 	if o.DataHash == "" || !json.Valid([]byte(o.Settings)) || json.Unmarshal([]byte(next.Settings), &fields) != nil || fields == nil {
@@ -116,8 +129,11 @@ func (m *Model) check() error {
 		if !finite(w.Data) || !finite(l.VisibleBias) || !finite(l.HiddenBias) {
 			return fmt.Errorf("layer %d holds NaN or infinity", i)
 		}
+		if !(l.Noise >= 0 && l.Noise <= math.MaxFloat32) {
+			return fmt.Errorf("layer %d has the noise %g, which is no standard deviation", i, l.Noise)
+		}
 	}
-	return cmp.Or(m.checkWhitening(m.Layers[0].Weight.Cols), m.checkInput(m.Inputs()))
+	return cmp.Or(m.checkWhitening(m.Layers[0].Weight.Cols), m.Check(m.Inputs()), m.checkScaling(m.Inputs()))
 }
 
 func (m *Model) checkWhitening(visible int) error {
@@ -127,27 +143,13 @@ func (m *Model) checkWhitening(visible int) error {
 		return errors.New("the model has both a whitening and an input scaling")
 	case w.Axes == nil || w.Axes.Rows != visible || len(w.Scale) != visible || w.Axes.Cols != len(w.Mean) || len(w.Axes.Data) != visible*len(w.Mean):
 		return fmt.Errorf("the whitening needs an axis and a scale for each of %d visible units, with each axis as long as its mean", visible)
-	case !finite(w.Mean) || !finite(w.Axes.Data) || !finite(w.Scale) || slices.Min(w.Scale) <= 0:
+	case !finite(w.Mean) || !finite(w.Axes.Data) || !finite(w.Scale) || slices.Min(w.Scale) <= 0 || !(w.Residual >= 0):
 		return errors.New("the whitening holds NaN, infinity, or a scale that is not positive")
 	}
 	return nil
 }
 
-func (m *Model) checkInput(n int) error {
-	if h, w := m.Shape.Height, m.Shape.Width; (h != 0 || w != 0) && (h < 1 || n%h != 0 || n/h != w) {
-		return fmt.Errorf("the shape %d×%d does not fit %d visible units", h, w, n)
-	}
-	if (m.Low != nil || m.High != nil) && (len(m.Low) != n || len(m.High) != n) {
-		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(m.Low), len(m.High))
-	}
-	for j, low := range m.Low {
-		if !finite([]float32{low, m.High[j]}) || low > m.High[j] {
-			return fmt.Errorf("data_low and data_high give feature %d the range %g to %g", j+1, low, m.High[j])
-		}
-	}
-	if m.Binarized && !(m.Threshold >= 0 && m.Threshold < 255) {
-		return fmt.Errorf("binarize is %g, which is no grey level from 0 to below 255", m.Threshold)
-	}
+func (m *Model) checkScaling(n int) error {
 	if m.Mean == nil && m.Scale == nil {
 		return nil
 	}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // CacheLimit returns the most bytes that a cache keeps: BOLTZLAB_CACHE_GB, or else 10 GB.
@@ -31,6 +33,24 @@ type cacheFile struct {
 	os.FileInfo
 }
 
+// remove removes the file unless a living process is using it, and reports whether it did.
+func (f cacheFile) remove() bool {
+	switch filepath.Ext(f.path) {
+	case ".entry":
+	case ".lock":
+		lock := flock.New(f.path, flock.SetFlag(os.O_RDONLY))
+		defer lock.Close()
+		if free, _ := lock.TryLock(); !free {
+			return false
+		}
+	default:
+		if !abandoned(f) {
+			return false
+		}
+	}
+	return os.Remove(f.path) == nil
+}
+
 // prune spares files newer than grace, which may be in use.
 func (c *Cache) prune(limit int64, grace time.Duration) (files int, bytes int64, err error) {
 	all, err := c.allFiles()
@@ -44,7 +64,7 @@ func (c *Cache) prune(limit int64, grace time.Duration) (files int, bytes int64,
 		if time.Since(f.ModTime()) < grace || entry && total <= limit {
 			continue
 		}
-		if removeAbandoned(f.path) {
+		if f.remove() {
 			files, bytes = files+1, bytes+f.Size()
 		}
 		if dir := filepath.Dir(f.path); dir != c.dir {

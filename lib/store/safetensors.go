@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"reflect"
 	"slices"
 
 	"github.com/nlpodyssey/safetensors"
@@ -19,8 +21,8 @@ import (
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
-// Version 2 adds whitening. A model without it is written as version 1, which every release reads.
-const modelVersion = 2
+// Version 2 added whitening, and version 3 the rest of the data's coding, under the checksum.
+const modelVersion = "3"
 
 // SaveModel writes m to a safetensors file, atomically.
 func SaveModel(path string, m *Model) error {
@@ -30,9 +32,25 @@ func SaveModel(path string, m *Model) error {
 	return WriteFile(path, m.write)
 }
 
+// optional points to the parts of m that the metadata holds as JSON, and leaves out where they are zero.
+func (m *Model) optional() map[string]any {
+	parts := map[string]any{
+		"input_mean": &m.Mean, "input_scale": &m.Scale, "held_out": &m.HeldOut,
+		"columns": &m.Columns, "column_kinds": &m.Kinds, "data_low": &m.Low, "data_high": &m.High, "clipped": &m.Clipped,
+		"shape_guessed": &m.Guessed, "images": &m.Images, "binarize_random": &m.Drawn, "source": &m.Source,
+	}
+	if m.Whitening != nil {
+		parts["whitening.residual"] = &m.Whitening.Residual
+	}
+	for i := range m.Layers {
+		parts[layerName(i, "curve")], parts[layerName(i, "noise")] = &m.Layers[i].Curve, &m.Layers[i].Noise
+	}
+	return parts
+}
+
 func (m *Model) write(w io.Writer) (err error) {
 	metadata := map[string]string{
-		"format": "boltzlab", "format_version": "1",
+		"format": "boltzlab", "format_version": modelVersion,
 		"kind": m.Kind, "settings": cmp.Or(m.Settings, "{}"), "data_hash": m.DataHash,
 	}
 	putJSON := func(name string, value any) {
@@ -47,50 +65,45 @@ func (m *Model) write(w io.Writer) (err error) {
 	}
 	putJSON("seed", m.Seed)
 	putJSON("shape", [2]int{m.Shape.Height, m.Shape.Width})
-	if m.Mean != nil {
-		putJSON("input_mean", m.Mean)
-		putJSON("input_scale", m.Scale)
-	}
-	if w := m.Whitening; w != nil {
-		metadata["format_version"] = "2"
-		putTensor("whitening.mean", w.Mean, uint64(w.Axes.Cols))
-		putTensor("whitening.axes", w.Axes.Data, uint64(w.Axes.Rows), uint64(w.Axes.Cols))
-		putTensor("whitening.scale", w.Scale, uint64(w.Axes.Rows))
-	}
-	if m.Low != nil {
-		putJSON("data_low", m.Low)
-		putJSON("data_high", m.High)
-	}
 	if m.Binarized {
 		putJSON("binarize", m.Threshold)
 	}
-	if m.Drawn {
-		putJSON("binarize_random", true)
+	for name, part := range m.optional() {
+		if !reflect.ValueOf(part).Elem().IsZero() {
+			putJSON(name, part)
+		}
+	}
+	if w := m.Whitening; w != nil {
+		putTensor("whitening.mean", w.Mean, uint64(w.Axes.Cols))
+		putTensor("whitening.axes", w.Axes.Data, uint64(w.Axes.Rows), uint64(w.Axes.Cols))
+		putTensor("whitening.scale", w.Scale, uint64(w.Axes.Rows))
 	}
 	for i, l := range m.Layers {
 		hidden, visible := uint64(l.Weight.Rows), uint64(l.Weight.Cols)
 		putTensor(layerName(i, "weight"), l.Weight.Data, hidden, visible)
 		putTensor(layerName(i, "visible_bias"), l.VisibleBias, visible)
 		putTensor(layerName(i, "hidden_bias"), l.HiddenBias, hidden)
-		if l.Curve != nil {
-			putJSON(layerName(i, "curve"), l.Curve)
-		}
 	}
 	if err != nil {
 		return err
 	}
-	metadata["checksum"] = m.checksum()
+	metadata["checksum"] = m.checksum(metadata)
 	return safetensors.SerializeToWriter(tensors, metadata, w)
 }
 
-// checksum is the SHA-256 of the tensors' bytes: each layer's weight, visible bias and hidden bias, then any whitening.
-func (m *Model) checksum() string {
+// checksum is the SHA-256 of the tensors' bytes and, from version 3 on, of the other metadata: see docs/models.md.
+func (m *Model) checksum(metadata map[string]string) string {
 	sum := sha256.New()
 	for _, l := range m.Layers {
 		sum.Write(kernel.Bytes(slices.Concat(l.Weight.Data, l.VisibleBias, l.HiddenBias)))
 	}
 	if w := m.Whitening; w != nil {
 		sum.Write(kernel.Bytes(slices.Concat(w.Mean, w.Axes.Data, w.Scale)))
+	}
+	for _, key := range slices.Sorted(maps.Keys(metadata)) {
+		if key != "checksum" && metadata["format_version"] == modelVersion {
+			sum.Write([]byte(key + "\x00" + metadata[key] + "\x00"))
+		}
 	}
 	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
 }
@@ -133,20 +146,15 @@ func ReadModel(file []byte) (*Model, error) {
 		return nil, errors.New("it is a safetensors file, but not a boltzlab model: its metadata lacks format = boltzlab")
 	}
 	version := r.metadata["format_version"]
-	if version != "1" && version != "2" {
-		return nil, fmt.Errorf("its format version is %q, and this release reads up to %d: update boltzlab", version, modelVersion)
+	if version != "1" && version != "2" && version != modelVersion {
+		return nil, fmt.Errorf("its format version is %q, and this release reads up to %s: update boltzlab", version, modelVersion)
 	}
 	m := &Model{Kind: r.metadata["kind"], Origin: Origin{Settings: r.metadata["settings"], DataHash: r.metadata["data_hash"]}}
 	var shape [2]int
 	r.json("shape", &shape)
 	m.Shape = dataset.Shape{Height: shape[0], Width: shape[1]}
 	r.json("seed", &m.Seed)
-	r.json("input_mean", &m.Mean)
-	r.json("input_scale", &m.Scale)
-	r.json("data_low", &m.Low)
-	r.json("data_high", &m.High)
 	m.Binarized = r.json("binarize", &m.Threshold)
-	r.json("binarize_random", &m.Drawn)
 	ofLayers := r.tensors.Len()
 	if _, whitened := r.tensors.Tensor("whitening.axes"); whitened && version != "1" {
 		ofLayers -= 3
@@ -158,8 +166,13 @@ func ReadModel(file []byte) (*Model, error) {
 			VisibleBias: r.tensor(layerName(i, "visible_bias"), 1).Data,
 			HiddenBias:  r.tensor(layerName(i, "hidden_bias"), 1).Data,
 		}
-		r.json(layerName(i, "curve"), &l.Curve)
 		m.Layers = append(m.Layers, l)
+	}
+	for name, part := range m.optional() {
+		r.json(name, part)
+	}
+	if version != modelVersion { // the earlier versions took every grid for a picture
+		m.Images = m.Shape.Height > 1
 	}
 	if r.err == nil {
 		r.err = m.check()
@@ -167,8 +180,8 @@ func ReadModel(file []byte) (*Model, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	if want, ok := r.metadata["checksum"]; ok && want != m.checksum() {
-		return nil, errors.New("the model file is damaged: its weights do not match its checksum; copy it again or, if you changed them on purpose, remove checksum from its metadata")
+	if want, ok := r.metadata["checksum"]; ok && want != m.checksum(r.metadata) {
+		return nil, errors.New("the model file is damaged: its weights or its metadata do not match its checksum; copy it again or, if you changed it on purpose, remove checksum from its metadata")
 	}
 	return m, nil
 }

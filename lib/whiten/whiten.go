@@ -14,6 +14,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -49,6 +51,8 @@ type Whitening struct {
 	Mean  []float32
 	Axes  *matrix.Matrix // one unit vector a row, at right angles to each other, the strongest first
 	Scale []float32      // for each axis
+	// Residual is the mean variance of the data along the directions that were dropped, or 0 if none was.
+	Residual float64
 }
 
 // Fit finds the principal axes of the rows of x.
@@ -74,7 +78,10 @@ func Fit(x *matrix.Matrix, cfg Config) (*Whitening, error) {
 	for _, v := range variances {
 		w.Scale = append(w.Scale, float32(math.Pow(v, power)*math.Sqrt(meanSquare)/cmp.Or(cfg.Spread, 1)))
 	}
-	w.Axes = axes
+	if w.Axes = axes; axes.Rows < x.Cols {
+		eachCentred(x, w.Mean, func(_ int, block *matrix.Matrix) { w.Residual += block.Times(block).Sum() / float64(x.Rows) })
+		w.Residual = max(0, w.Residual-floats.Sum(variances)) / float64(x.Cols-axes.Rows)
+	}
 	return w, nil
 }
 

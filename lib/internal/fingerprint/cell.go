@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,9 +81,9 @@ func (c Cell) code(name string) (string, error) {
 		path, name := use[0], use[1]
 		dir, ours := inLibrary(path)
 		switch {
-		case ours && dir != "load" && dir+"."+name != "notebook.Default":
+		case ours && !Library.readsOutside(dir, name):
 			sums = append(sums, Library.Sum(dir))
-		case slices.Contains(pure, path), version(path) != "",
+		case slices.Contains(pure, path), strings.HasPrefix(path, "gonum.org/v1/gonum/") && version(path) != "",
 			strings.HasPrefix(path, "math/rand") && (strings.HasPrefix(name, "New") || name == "Rand"):
 			sums = append(sums, path+version(path))
 		default:
@@ -90,4 +91,26 @@ func (c Cell) code(name string) (string, error) {
 		}
 	}
 	return sumOfTexts(sums...), nil
+}
+
+// readsOutside reports whether a name in one of the library's packages can read a file or the environment,
+// as dbn.Load does. It follows the functions that the name mentions, into other packages too. A method that reads
+// needs a value from such a function, and a learner's fields are hashed by what they hold.
+func (t *Tree) readsOutside(dir, name string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for seen, todo := map[[2]string]bool{}, [][2]string{{path.Join(root, dir), name}}; len(todo) > 0; todo = todo[1:] {
+		dir, ours := inLibrary(todo[0][0])
+		if todo[0][0] == "os" && !slices.Contains([]string{"Stdout", "Stderr", "Exit"}, todo[0][1]) {
+			return true
+		}
+		if !ours || seen[todo[0]] || strings.HasPrefix(dir, "internal/") { // the engines look only at the machine
+			continue
+		}
+		seen[todo[0]] = true
+		r := &reach{program: t.program(dir), selected: map[string]bool{}}
+		r.follow(r.named[todo[0][1]]...)
+		todo = append(todo, r.foreign...)
+	}
+	return false
 }

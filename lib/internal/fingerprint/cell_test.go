@@ -12,7 +12,14 @@ import (
 	"math"
 	"os"
 
+	"example.com/reader"
+
+	"github.com/boltzlab/boltzlab/lib/cae"
+	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/load"
 	"github.com/boltzlab/boltzlab/lib/notebook"
+	"github.com/boltzlab/boltzlab/lib/paper"
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 var preset, rate = 0, 0.1
@@ -68,14 +75,28 @@ func TestALearnersCodeIsWhatItCanRun(t *testing.T) {
 
 func TestCodeThatCanChangeUnseenHasNoSum(t *testing.T) {
 	for replacement, want := range map[string]string{
-		"rate":                        "variable rate",
-		"map[float64]int{rate: 1}[x]": "variable rate",
-		`len(os.Getenv("X"))`:         "os.Getenv",
-		"notebook.Default":            "notebook.Default",
-		"mine.Scale":                  "mine.Scale",
+		"rate":                           "variable rate",
+		"map[float64]int{rate: 1}[x]":    "variable rate",
+		`len(os.Getenv("X"))`:            "os.Getenv",
+		"notebook.Default":               "notebook.Default",
+		`dbn.Load("m")`:                  "dbn.Load",
+		`cae.Load("m")`:                  "cae.Load",
+		`store.LoadModel("m")`:           "store.LoadModel",
+		`paper.ReadRecords("r")`:         "paper.ReadRecords",
+		`load.Open("x", load.Options{})`: "load.Open",
+		`reader.Read("x")`:               "reader.Read",
+		"mine.Scale":                     "mine.Scale",
 	} {
 		if _, err := parse(t, "math.Tanh(x)", replacement).code("model"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", replacement, err, want)
+		}
+	}
+}
+
+func TestCodeThatOnlyComputesHasASum(t *testing.T) {
+	for _, replacement := range []string{"notebook.Must(dbn.Train(x))", "dbn.New(nil).Gibbs(x, 1, 1)", "cae.CAE{}", "dbn.FromStored(&store.Model{})"} {
+		if _, err := parse(t, "math.Tanh(x)", replacement).code("model"); err != nil {
+			t.Errorf("%s: %v", replacement, err)
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Tree struct {
 
 	mu       sync.Mutex
 	packages map[string]*sourcePackage
-	hub      *program
+	programs map[string]*program
 	sums     map[string]string // of each unit
 }
 
@@ -44,7 +44,7 @@ type sourcePackage struct {
 
 // NewTree reads files, which is laid out as the folder lib is, as far as it is needed.
 func NewTree(files fs.FS) *Tree {
-	return &Tree{files: files, packages: map[string]*sourcePackage{}, sums: map[string]string{}}
+	return &Tree{files: files, packages: map[string]*sourcePackage{}, programs: map[string]*program{}, sums: map[string]string{}}
 }
 
 // Sum hashes the code of the units. A unit that the tree lacks counts as empty.
@@ -65,7 +65,7 @@ func (t *Tree) sum(unit string) string {
 	var sums []string
 	imports := []string{path.Join(root, unit)}
 	if name, ok := strings.CutPrefix(unit, hubPackage+"."); ok {
-		hub := t.hubProgram()
+		hub := t.program(hubPackage)
 		r := hub.reach(slices.DeleteFunc(slices.Clone(hub.all), func(d *declaration) bool { return d.fullName() != name }), hubType)
 		sums, imports = r.sums(), nil
 		for _, use := range r.foreign {
@@ -149,12 +149,13 @@ func (t *Tree) read(dir string) *sourcePackage {
 	return p
 }
 
-func (t *Tree) hubProgram() *program {
-	if t.hub == nil {
-		t.hub = newProgram()
-		t.each(hubPackage, t.hub.add)
+// program parses a package.
+func (t *Tree) program(dir string) *program {
+	if t.programs[dir] == nil {
+		t.programs[dir] = newProgram()
+		t.each(dir, t.programs[dir].add)
 	}
-	return t.hub
+	return t.programs[dir]
 }
 
 // Unit names the declaration of package experiment in which the function f is written.
@@ -163,7 +164,7 @@ func (t *Tree) Unit(f any) string {
 	file, line := runtime.FuncForPC(pc).FileLine(pc) // the function's name changes where it is inlined; its place does not
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if d := t.hubProgram().at(path.Base(file), line); d != nil {
+	if d := t.program(hubPackage).at(path.Base(file), line); d != nil {
 		return hubPackage + "." + d.fullName()
 	}
 	return hubPackage

@@ -38,6 +38,14 @@ func (l Layer) checkAgainst(limit float64) error {
 	return nil
 }
 
+// Check returns an error if so many bytes cannot be held on this machine.
+func Check(bytes float64) error {
+	if bytes > limit() {
+		return fmt.Errorf("that needs about %.1f GB of memory, and this machine can spare %.1f", bytes/1e9, limit()/1e9)
+	}
+	return nil
+}
+
 // limit is half of the machine's memory, or of the container's: the heap may double between two collections.
 var limit = sync.OnceValue(func() float64 {
 	bytes := uint64(1 << 40) // where neither is known

@@ -1,36 +1,39 @@
-package load
+package coding
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
 // checkOutliers refuses a stray value that sets the scale of every feature, and notes one that sets that of its own.
-func (r *reader) checkOutliers(p *part, low, high []float32) error {
-	shared := slices.Min(low) == slices.Max(low) && slices.Min(high) == slices.Max(high)
-	if r.low < r.high || p.white > 0 || p.bytes || shared && low[0] == 0 && high[0] == 1 || len(p.x.Data) < 10 {
+func (k Coder) checkOutliers(x *matrix.Matrix, c *dataset.Coding) error {
+	shared := slices.Min(c.Low) == slices.Max(c.Low) && slices.Min(c.High) == slices.Max(c.High)
+	if shared && c.Low[0] == 0 && c.High[0] == 1 || len(x.Data) < 10 {
 		return nil
 	}
-	stride := lo.Ternary(shared, 1, p.x.Cols)
+	stride := lo.Ternary(shared, 1, x.Cols)
 	for j := range stride {
-		switch found := p.outlier(j, stride); {
-		case found != "" && shared && r.Scale == "":
+		switch found := outlier(x, j, stride); {
+		case found != "" && shared && k.Scale == "":
 			return fmt.Errorf("the %s, or else give --scale LOW:HIGH to clip it or --scale minmax to keep it", found)
 		case found != "":
-			r.notef("The %s.", found)
+			k.Note("The %s.", found)
 			return nil
 		}
 	}
 	return nil
 }
 
-// outlier describes a rare value among some of p's that lies so far from the rest that it would flatten them in
-// scaling, or returns "". They are every stride-th value of p.x, starting at from.
-func (p *part) outlier(from, stride int) string {
+// outlier describes a rare value among some of x's that lies so far from the rest that it would flatten them in
+// scaling, or returns "". They are every stride-th value of x, starting at from.
+func outlier(x *matrix.Matrix, from, stride int) string {
 	const few, far = 4, 4 // how many different values at either end are looked at; the gap, in spreads of the rest
-	values, ends := p.x.Data, []float32{p.x.Data[from]}
+	values, ends := x.Data, []float32{x.Data[from]}
 	for i := from; i < len(values); i += stride {
 		if v := values[i]; v == ends[0] || len(ends) == 2*few && v >= ends[few-1] && v <= ends[few] {
 			continue
@@ -54,7 +57,7 @@ func (p *part) outlier(from, stride int) string {
 		}
 		if 5*len(odd)*stride < len(values) {
 			return fmt.Sprintf("value %g in example %d, feature %d (both counted from 1) is one of %d far outside the rest, which run from %g to %g, and would set the scale; if it is an error or means no data, fill it in or remove the example",
-				values[odd[0]], odd[0]/p.x.Cols+1, odd[0]%p.x.Cols+1, len(odd), ends[a], ends[b])
+				values[odd[0]], odd[0]/x.Cols+1, odd[0]%x.Cols+1, len(odd), ends[a], ends[b])
 		}
 	}
 	return ""

@@ -50,7 +50,7 @@ func noise(i, j int) float64 { return rand.New(rand.NewPCG(uint64(i), uint64(j))
 func reading(i, j int) float64 { return 50 + 4*noise(i, -1) + noise(i, j) }
 
 // randomTable returns a table whose first rows would each be read differently if they stood alone: one is all 0 or 1,
-// one counts from 0 as a header might, and the first column of the next three counts the rows.
+// one counts up as a header might, and the first column of the next three counts the rows.
 func randomTable(r *rand.Rand) (names []string, rows [][]string) {
 	cols, top := []int{3, 9, 64, 65}[r.IntN(4)], []int{3, 40, 255, 1000}[r.IntN(4)]
 	fractions := r.IntN(2) == 0
@@ -60,7 +60,7 @@ func randomTable(r *rand.Rand) (names []string, rows [][]string) {
 			case i == 1:
 				return fmt.Sprint(j % 2)
 			case i == 2 && j < 9:
-				return fmt.Sprint(j)
+				return fmt.Sprint(j + 1)
 			case i >= 3 && i < 9 && j == 0:
 				return fmt.Sprint(i - 3)
 			case fractions && j%2 == 1:
@@ -238,7 +238,7 @@ func TestImagesStayInTheirFormatsRange(t *testing.T) {
 	if d := matrix.Row(readArray(t, "a.npy", 50, 3)).Minus(matrix.Row(readArray(t, "b.npy", 50, 3))); d.Times(d).Sum() > 1e-8 {
 		t.Error("the same images read differently at the two scales")
 	}
-	fails(t, "transform m.safetensors --data both.npy --out a.npy", "--scale 0:1 or --scale 0:255")
+	fails(t, "transform m.safetensors --data both.npy --out a.npy", "which value is white")
 }
 
 func TestAModelFromGoKeepsItsCodingOrAsksForIt(t *testing.T) {
@@ -269,5 +269,62 @@ func TestWorkBeyondTheMemoryIsRefusedOrDoneInGroups(t *testing.T) {
 	succeed(t, "sample wide.safetensors --data one.csv --chains 100 --count 1 --burn-in 0 --out s.npy") // in three groups
 	if states := readArray(t, "s.npy", 100, 1, 1); slices.Equal(states[:41], states[41:82]) {
 		t.Error("two groups of chains drew the same numbers")
+	}
+}
+
+// features returns what transform writes for a model and some data flags.
+func features(t *testing.T, model, data string) *matrix.Matrix {
+	t.Helper()
+	if status, said := launch(t, strings.Fields("transform "+model+" --out f.npy --data "+data)...); status != 0 {
+		t.Fatalf("%s: %s", data, said)
+	}
+	return must(load.Open("f.npy", load.Options{Shape: "table", Label: "none", Scale: "0:1"})).Train.X
+}
+
+func TestALaterFileInAnotherLayoutShiftsNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	withClass := func(at int) func(i, j int) float64 {
+		return func(i, j int) float64 {
+			return lo.If(j == at, float64(i%3)).ElseIf(j > at, reading(i, j-1)).Else(reading(i, j))
+		}
+	}
+	writeTable("named.csv", "a,b,c,d,label", 60, 5, withClass(4))
+	writeTable("first.csv", "", 60, 5, withClass(0))
+	writeTable("bare.csv", "", 60, 4, reading)
+	writeTable("pandas.csv", "0,1,2,3", 60, 4, reading)
+	launch(t, strings.Fields("train rbm named.csv --hidden 3 --epochs 1 --out named.safetensors")...)
+	launch(t, strings.Fields("train rbm bare.csv --hidden 3 --epochs 1 --out bare.safetensors")...)
+
+	fails(t, "transform named.safetensors --data first.csv --out f.npy", "--label first")
+	if !slices.Equal(features(t, "named.safetensors", "first.csv --label first").Data, features(t, "named.safetensors", "named.csv").Data) {
+		t.Error("the features depend on where the labels stand")
+	}
+	if !slices.Equal(features(t, "bare.safetensors", "pandas.csv").Data, features(t, "bare.safetensors", "bare.csv").Data) {
+		t.Error("pandas's numbered header was read as an example")
+	}
+}
+
+func TestLaterImagesInAnotherFormAreReadAlikeOrRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	bytes := matrix.NewRandom(1).Uniform(20, 12).Map(func(v float32) float32 { return float32(int(255 * v)) })
+	must(0, export.Array("8.npy", bytes.Data, 20, 3, 4))
+	must(0, export.Array("16.npy", bytes.Scaled(257).Data, 20, 3, 4))
+	must(0, export.Array("colour.npy", lo.FlatMap(bytes.Row(0), func(v float32, _ int) []float32 { return []float32{v, v, v} }), 1, 3, 4, 3))
+	launch(t, strings.Fields("train rbm 8.npy --hidden 3 --epochs 1 --out 8.safetensors")...)
+	launch(t, strings.Fields("train rbm 16.npy --scale 0:65535 --hidden 3 --epochs 1 --out 16.safetensors")...)
+
+	fails(t, "transform 16.safetensors --data 8.npy --out f.npy", "white in 8 bits")
+	if one := features(t, "8.safetensors", "colour.npy"); !slices.Equal(one.Data, features(t, "8.safetensors", "8.npy").Row(0)) {
+		t.Errorf("one colour image gave %v", one)
+	}
+}
+
+func TestGoingOnRecordsItsOwnReadingAndNoFalseHoldOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(0, export.Array("x.npy", matrix.NewRandom(1).Uniform(40, 16).Data, 40, 4, 4))
+	launch(t, strings.Fields("train rbm x.npy --hidden 3 --epochs 1 --out a.safetensors")...)
+	launch(t, strings.Fields("train rbm x.npy --transpose --hold-out 10 --from a.safetensors --epochs 1 --out b.safetensors")...)
+	if m := must(store.LoadModel("b.safetensors")); m.Source.Transposed != dataset.AsArray || m.HeldOut.Rows != 0 {
+		t.Errorf("the model keeps %+v and %+v", m.Source, m.HeldOut)
 	}
 }

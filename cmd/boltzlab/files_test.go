@@ -91,7 +91,7 @@ func TestEmptyLabelsAreUnlabelled(t *testing.T) {
 	stackShell(t)
 	must(0, export.Array("tall.npy", matrix.NewRandom(1).Uniform(4, 2).Data, 4, 2))
 	must(0, export.Array("near.npy", matrix.NewRandom(1).Uniform(4, 3).Data, 4, 3))
-	for _, text := range []string{"id,label\n0,1\n1,\n2,0\n3,1\n", "label;id;note;\n1;1;a;\n;2;b;\n0;3;c;\n1;4;d;\n", ",0\n0,1\n1,\n2,0\n3,1\n", "1\n\n0\n1\n", "label\n1\nNA\n\n0\n1\n\n"} {
+	for _, text := range []string{"id,label\n0,1\n1,\n2,0\n3,1\n", "label;id;note;\n1;1;a;\n;2;b;\n0;3;c;\n1;4;d;\n", ",0\n0,1\n1,\n2,0\n3,1\n", "1\n\n0\n1\n", "label\n1\nNA\n\n0\n1\n\n", "0\n1.0\n\"\"\n0.0\n1.0\n"} {
 		writeFile("labels.txt", text)
 		if got := must(load.Open("tall.npy", load.Options{Label: "labels.txt"})).Train.Labels; !slices.Equal(got, []int{1, -1, 0, 1}) {
 			t.Errorf("%q: the labels are %v", text, got)
@@ -119,6 +119,10 @@ func TestOneGridGetsItsVariogramAndNoVerdict(t *testing.T) {
 		if math.Abs(down-float64(9*d*d)) > 0.01 || math.Abs(across-float64(4*d*d)) > 0.01 {
 			t.Errorf("at distance %d the variogram is %g down and %g across", d, down, across)
 		}
+	}
+	writeTable("wide.csv", "", 6, 9, func(i, j int) float64 { return 0.5 + float64(3*i-2*j) })
+	if said := succeed(t, "locality wide.csv --header no --shape field --transpose --out v.csv"); readCSV("v.csv")[2][1][0] != '4' && !strings.HasPrefix(readCSV("v.csv")[2][1], "3.9999") {
+		t.Errorf("turned, the plane falls by 2 a row: %s", said)
 	}
 }
 

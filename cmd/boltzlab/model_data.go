@@ -120,7 +120,6 @@ func (d *dataFlags) openFor(cmd *cobra.Command, nameOrPath string, model *store.
 		return nil, err
 	}
 	for _, set := range splitsOf(data) {
-		set.Coding.Source = model.Source
 		if binaryUnits(model) && !model.Binarized {
 			if err := coding.CheckLevels(set.X); err != nil {
 				return nil, fmt.Errorf("%s: %w", nameOrPath, err)

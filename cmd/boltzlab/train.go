@@ -187,6 +187,9 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 	if t.holdOut > 0 {
 		heldOut = store.HeldOut{Rows: t.holdOut, Of: store.Hash(data.Train.X)}
 	}
+	if t.start != nil && t.start.HeldOut != heldOut {
+		heldOut = store.HeldOut{} // the earlier training may have seen these rows
+	}
 	debug.FreeOSMemory()   // the other splits, and the file's bytes
 	debug.SetGCPercent(20) // the heap is mostly the data, which is no reason to let garbage pile up
 	if !math.IsNaN(t.threshold) {

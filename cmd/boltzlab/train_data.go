@@ -24,6 +24,8 @@ func (t *training) openStart(cmd *cobra.Command) (err error) {
 	switch {
 	case m.Kind != cmd.Name() && (m.Kind != "rbm" || cmd.Name() == "cae"):
 		return fmt.Errorf("--from %s holds a model of kind %s: go on from it with `train %s`", t.from, m.Kind, m.Kind)
+	case cmd.Name() == "dbm" && units == "gaussian":
+		return fmt.Errorf("a DBM has binary units, but those of %s are Gaussian: train the RBM with --units binary", t.from)
 	case t.units != "" && t.units != "auto" && t.units != units:
 		return fmt.Errorf("--units is %s, but those of %s are %s: leave out --units, and --recipe likelihood or --binarize random, which mean binary", t.units, t.from, units)
 	}

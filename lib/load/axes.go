@@ -98,7 +98,7 @@ func (r *reader) exampleAxis(a *array, dims []int, labels int) (int, error) {
 		return end, nil
 	case r.Examples == first, r.Shape == field, labels == dims[0] && labels != dims[end]:
 		return 0, nil
-	case labels == dims[end] && labels != dims[0], area == product(dims[:end]) && area != product(dims[1:]):
+	case labels == dims[end] && labels != dims[0], area == product(dims[:end]) && area != product(dims[1:]) && (end < 3 || dims[0] > 1): // 1×H×W×3 is in colour
 		return end, nil
 	case area == product(dims[1:]) && area != product(dims[:end]), r.model.Source.Examples == first:
 		return 0, nil

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
 // usual returns the most frequent value of f, the larger in a tie.
@@ -176,11 +178,12 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 	if r.Header == "yes" || r.model.Columns != nil && lo.Every(rec.cells, r.model.Columns) {
 		return true, nil
 	}
-	if len(rest) == 0 || r.model.Source.Headerless && rec.numeric == len(rec.cells) && r.placesOf(rec.numeric) != nil {
-		return false, nil
-	}
 	rising, counting := steps(rec)
 	n := rec.numeric
+	likePandas := rec.cells[0] == "0" && counting == n-1 && (n > 3 || slices.Contains(r.model.Kinds, dataset.Real))
+	if len(rest) == 0 || r.model.Source.Headerless && n == len(rec.cells) && r.placesOf(n) != nil && !likePandas {
+		return false, nil
+	}
 	counts := counting >= n-1-min(n/8, 1) && n >= 2 && !slices.ContainsFunc(rest[:min(len(rest), 3)], func(other record) bool {
 		_, c := steps(other)
 		return n >= 8 && c >= counting

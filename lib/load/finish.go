@@ -77,7 +77,8 @@ func (r *reader) code(data *Data, parts []*part, sets []*dataset.Set) (err error
 	})
 	if r.model.Low != nil {
 		splits[0].Role = "given" // they need not be for training
-		return cmp.Or(convert(splits, func(s coding.Split) error { return r.coder().Follow(new(r.model), s) })...)
+		c := r.extended(parts[0])
+		return cmp.Or(convert(splits, func(s coding.Split) error { return r.coder().Follow(c, s) })...)
 	}
 	c, p := sets[0].Coding, parts[0]
 	if c == nil { // a built-in set has one
@@ -122,7 +123,9 @@ func (r *reader) layOut(p, training *part) error {
 		p.shape = dataset.Shape{}
 	case r.Shape == field:
 		p.x, p.shape = &matrix.Matrix{Rows: 1, Cols: len(p.x.Data), Data: p.x.Data}, dataset.Shape{Height: len(p.x.Data) / cmp.Or(p.shape.Width, n), Width: cmp.Or(p.shape.Width, n)}
-		p.columns, p.labels = nil, nil
+		if p.columns, p.labels = nil, nil; turn {
+			p.shape.Height, p.shape.Width = p.shape.Width, p.shape.Height
+		}
 	case r.Shape == "signal":
 		p.shape = dataset.Shape{Height: 1, Width: n}
 	case r.Shape != "":

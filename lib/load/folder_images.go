@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -123,6 +124,8 @@ func (s *imageStack) decode(src *source) ([]float32, error) {
 	if s.Resize != "" {
 		if shape = s.resize; s.Transpose || s.model.Source.Transposed == dataset.AsPictures { // they are turned later
 			shape.Height, shape.Width = shape.Width, shape.Height
+		} else {
+			s.source.Resized = cmp.Or(s.source.Resized, pic.shape)
 		}
 	}
 	if s.first == "" {

@@ -46,7 +46,11 @@ func (r *reader) labelsFromFile(p *part) (err error) {
 // A blank line among them is spacing or a missing label, whichever gives one of the counts.
 func (r *reader) textLabels(src *source, counts []int) (labels []string, err error) {
 	var text []byte
-	err = r.eachLine(src, func(_ int, line []byte) error {
+	lines := 0
+	err = r.eachLine(src, func(number int, line []byte) error {
+		if lines = number; trim(string(line)) == `""` { // how pandas writes a missing label
+			line = []byte("NA")
+		}
 		text = append(append(text, bytes.Map(func(c rune) rune { return lo.Ternary(c == ';' || c == '\t', ',', c) }, line)...), '\n')
 		return nil
 	})
@@ -70,11 +74,16 @@ func (r *reader) textLabels(src *source, counts []int) (labels []string, err err
 		labels = append(labels, label)
 		spaced = append(append(spaced, make([]string, max(rec.line-names.line-1-len(spaced), 0))...), label)
 	}
+	if n := lines - names.line; slices.Contains(counts, n) && n > len(spaced) && !slices.Contains(counts, len(labels)) { // the last labels are missing too
+		spaced = append(spaced, make([]string, n-len(spaced))...)
+	}
 	switch plain, gaps := slices.Contains(counts, len(labels)), slices.Contains(counts, len(spaced)) && len(spaced) > len(labels) && id < 0; {
 	case plain && gaps:
 		return nil, fmt.Errorf("%s has blank lines, and fits one axis of the data with them and another without; write NA for a missing label, and remove the blank lines", src.name())
 	case gaps:
 		return spaced, err
+	case !plain && heading < 0 && slices.Contains(counts, len(labels)-1) && labels[0] == "0" && strings.HasSuffix(labels[1], ".0"):
+		return labels[1:], err // pandas calls a column with no name 0
 	}
 	return labels, err
 }

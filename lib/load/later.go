@@ -1,12 +1,14 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/escape"
 )
 
@@ -26,7 +28,7 @@ func (r *reader) placesOf(width int) []int {
 	case r.Label != "" && r.Label != none || len(r.Ignore) > 0:
 	case width == r.fileWidth() || width == len(r.model.Low):
 		return sequence(width)
-	case width == r.fileWidth()+len(r.model.Source.Skipped):
+	case width == r.fileWidth()+len(r.model.Source.Skipped) && r.model.Columns == nil: // laid out as the training file was
 		return lo.Without(sequence(width), r.model.Source.Skipped...)
 	}
 	return nil
@@ -35,7 +37,8 @@ func (r *reader) placesOf(width int) []int {
 // modelColumns returns the columns that hold the model's features, in its order, or nil if they must be guessed.
 func (r *reader) modelColumns(s *survey, columns []*column) (found []*column, err error) {
 	if s.header == nil && !slices.ContainsFunc(columns, func(c *column) bool { return c.role == packedRole && s.width != r.fileWidth() }) {
-		return pick(columns, r.placesOf(s.width)), nil
+		found = pick(columns, r.placesOf(s.width))
+		return lo.Ternary(r.labelsMoved(found, lo.Without(columns, found...)), nil, found), nil
 	}
 	keyOf := func(name string) string { return strings.ToLower(escape.Spreadsheet(name)) } // as our own CSV files have it
 	byName := lo.GroupBy(columns, func(c *column) string { return keyOf(c.name) })
@@ -51,4 +54,28 @@ func (r *reader) modelColumns(s *survey, columns []*column) (found []*column, er
 		}
 	}
 	return found, nil
+}
+
+// labelsMoved reports whether a file with no header has its labels in another place than the training file had:
+// a feature holds text, or an image's corner takes a few values while the supposed labels never change.
+func (r *reader) labelsMoved(features, others []*column) bool {
+	if len(features) == 0 || len(others) == 0 {
+		return false
+	}
+	levels := func(c *column) int { return len(lo.Uniq(c.cells)) }
+	corner := max(levels(features[0]), levels(features[len(features)-1]))
+	return lo.SomeBy(features, func(c *column) bool { return c.text }) ||
+		r.model.Images && len(others[0].cells) >= 20 && levels(others[0]) == 1 && corner > 1 && corner <= 10
+}
+
+// extended returns the model's coding with what this reading adds to it, for a model that trains on from here.
+func (r *reader) extended(p *part) *dataset.Coding {
+	c := r.model
+	if c.Source.Transposed = cmp.Or(r.source.Transposed, c.Source.Transposed); r.Resize != "" {
+		c.Source.Resized = cmp.Or(c.Source.Resized, r.source.Resized, p.shape)
+	}
+	if c.Columns == nil && len(p.columns) == len(c.Low) {
+		c.Columns = p.columns
+	}
+	return &c
 }

@@ -1,6 +1,7 @@
 package coding
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,7 +26,7 @@ func (k Coder) Follow(model *dataset.Coding, s Split) error {
 	case c.FullScale():
 		white, err := whiteOf(s, c)
 		if err != nil {
-			return fmt.Errorf("%w; say which value is white, with --scale 0:1 or --scale 0:255", err)
+			return fmt.Errorf("%w; say which value is white, as in --scale 0:255", err)
 		}
 		setRange(&c, 0, white, n)
 	}
@@ -61,6 +62,8 @@ func whiteOf(s Split, c dataset.Coding) (float32, error) {
 		return 0, fmt.Errorf("image %d seems to run from 0 to 1, but image %d reaches %g", dim+1, bright+1, slices.Max(s.X.Row(bright)))
 	case bright >= 0 && most > max(own, 255):
 		return 0, fmt.Errorf("a pixel has the value %g, and those of the model's images reached %g", most, own)
+	case bright >= 0 && most <= 255 && own > 255:
+		return 0, errors.New("no pixel passes 255, which is white in 8 bits and nearly black in the model's 16")
 	case bright >= 0:
 		return max(own, 255), nil
 	case dim < 0 && most > 0 && own > 1 && !s.Fractions:

@@ -1,6 +1,7 @@
 package coding
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -15,7 +16,7 @@ func (k Coder) ResizeAll(c *dataset.Coding, splits []Split) error {
 		}
 	}
 	if k.Resize.Width > 0 {
-		c.Source.Resized, c.Shape, c.Columns, c.Kinds = c.Shape, k.Resize, nil, nil
+		c.Source.Resized, c.Shape, c.Columns, c.Kinds = cmp.Or(c.Source.Resized, c.Shape), k.Resize, nil, nil
 		setRange(c, c.Low[0], c.High[0], splits[0].X.Cols)
 	}
 	return nil

@@ -2,17 +2,9 @@
 // this one only carries their source, so that the cache can tell when they have changed.
 package lib
 
-import (
-	"embed"
+import "embed"
 
-	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
-)
-
+// Source holds the library's Go and assembly files.
+//
 //go:embed *.go */*.go internal/*/*.go internal/*/*.s
-var source embed.FS
-
-func init() { fingerprint.Library = fingerprint.NewTree(source) }
-
-// SourceHash identifies the code that computes: the tokens of every package but those that only show,
-// read or write, and the versions of the modules that they import. Comments and tests do not count.
-func SourceHash() string { return fingerprint.Library.Whole() }
+var Source embed.FS

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
@@ -27,18 +29,18 @@ func newCacheCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	action := func(name, short string, do func(io.Writer, string, *store.Cache) error) *cobra.Command {
+	action := func(name, short string, do func(io.Writer, string, *experiment.Lab) error) *cobra.Command {
 		return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, cache, err := openCache()
+			dir, lab, err := openCache()
 			if err != nil {
 				return err
 			}
-			return do(cmd.OutOrStdout(), dir, cache)
+			return do(cmd.OutOrStdout(), dir, lab)
 		}}
 	}
 	var gb float64
-	prune := action("prune", "Delete what killed runs left, and the longest unused results beyond the limit", func(out io.Writer, dir string, cache *store.Cache) error {
-		return pruneCache(out, dir, cache, gb)
+	prune := action("prune", "Delete what killed runs left, and the longest unused results beyond the limit", func(out io.Writer, dir string, lab *experiment.Lab) error {
+		return pruneCache(out, dir, lab, gb)
 	})
 	prune.Flags().Float64Var(&gb, "max-gb", math.Inf(1), "keep at most this `size`, if it is below the limit")
 	prune.Flags().Lookup("max-gb").DefValue = "0" // so that the help shows no default
@@ -50,39 +52,37 @@ func newCacheCommand() *cobra.Command {
 	return cmd
 }
 
-func openCache() (dir string, cache *store.Cache, err error) {
-	if dir, err = store.CacheDir(); err == nil {
-		cache, err = store.OpenCache(dir)
+func openCache() (dir string, lab *experiment.Lab, err error) {
+	if dir, err = experiment.CacheDir(); err == nil {
+		lab, err = experiment.Open(context.Background(), experiment.Options{Cache: dir})
 	}
-	return dir, cache, err
+	return dir, lab, err
 }
 
-func listCache(out io.Writer, dir string, cache *store.Cache) error {
-	entries, err := cache.List()
+func listCache(out io.Writer, dir string, lab *experiment.Lab) error {
+	entries, err := lab.Cache().List()
 	for _, e := range entries {
 		fmt.Fprintf(out, "%s %8.2f MB  %s\n", e.Modified.Format(time.DateTime), float64(e.Bytes)/1e6, e.Title)
 	}
-	fmt.Fprintf(out, "%s in %s\n", sizeOfCache(entries), dir)
+	fmt.Fprintf(out, "%s in %s\n", sizeOfCache(lab), dir)
 	return err
 }
 
-func pruneCache(out io.Writer, dir string, cache *store.Cache, gb float64) error {
+func pruneCache(out io.Writer, dir string, lab *experiment.Lab, gb float64) error {
 	if !(gb >= 0) {
 		return fmt.Errorf("--max-gb is %g: give a size of 0 or more", gb)
 	}
-	limit, _ := store.CacheLimit() // opening the cache has checked it
-	files, bytes, err := cache.Prune(int64(min(float64(limit), gb*1e9)))
-	left, _ := cache.List()
-	fmt.Fprintf(out, "Deleted %d file(s) (%.1f MB); %s left in %s\n", files, float64(bytes)/1e6, sizeOfCache(left), dir)
+	files, bytes, err := lab.Cache().Prune(int64(min(math.MaxInt64/2, gb*1e9)))
+	fmt.Fprintf(out, "Deleted %d file(s) (%.1f MB); %s left in %s\n", files, float64(bytes)/1e6, sizeOfCache(lab), dir)
 	return err
 }
 
-func clearCache(out io.Writer, dir string, cache *store.Cache) error {
-	entries, _ := cache.List() // only to report; Clear meets the same faults
-	if err := cache.Clear(); err != nil {
+func clearCache(out io.Writer, dir string, lab *experiment.Lab) error {
+	size := sizeOfCache(lab)
+	if err := lab.Cache().Clear(); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Deleted %s from %s\n", sizeOfCache(entries), dir)
+	fmt.Fprintf(out, "Deleted %s from %s\n", size, dir)
 	return retireRecords(out, dir)
 }
 
@@ -93,8 +93,8 @@ func retireRecords(out io.Writer, dir string) (err error) {
 		folder := filepath.Join(dir, "records", preset)
 		records, _ := paper.ReadRecords(folder) // one that cannot be read is not on the scorecard
 		for _, r := range records {
-			if !r.Made.Retired {
-				r.Made.Retired = true
+			if !r.Retired {
+				r.Retired = true
 				count, err = count+1, errors.Join(err, r.Save(folder))
 			}
 		}
@@ -105,7 +105,8 @@ func retireRecords(out io.Writer, dir string) (err error) {
 	return err
 }
 
-func sizeOfCache(entries []store.Entry) string {
+func sizeOfCache(lab *experiment.Lab) string {
+	entries, _ := lab.Cache().List() // its faults show where the entries are listed or removed
 	var bytes int64
 	for _, e := range entries {
 		bytes += e.Bytes

@@ -8,23 +8,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/paper"
-	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// cacheWith makes a cache in which each key holds content, under the key as its title.
-func cacheWith(t *testing.T, content string, keys ...string) (string, *store.Cache) {
-	dir := t.TempDir()
-	cache, err := store.OpenCache(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+// held is what a new result is, if it has to be computed.
+var held string
+
+func smallResult(string) string { return held }
+
+// cacheWith makes a cache that holds content as the answer to each key. ask returns what the cache has for one.
+func cacheWith(t *testing.T, content string, keys ...string) (dir string, ask func(key string) string) {
+	dir, held = t.TempDir(), content
+	ask = experiment.Cached(must(experiment.Open(t.Context(), experiment.Options{Cache: dir})), "1", smallResult)
 	for _, key := range keys {
-		if err := cache.Put(store.NewKey(key), key, []byte(content)); err != nil {
-			t.Fatal(err)
-		}
+		ask(key)
 	}
-	return dir, cache
+	held = ""
+	return dir, ask
 }
 
 func TestCacheListAndClear(t *testing.T) {
@@ -34,7 +35,7 @@ func TestCacheListAndClear(t *testing.T) {
 	if err := os.WriteFile(notes, nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	for _, step := range [][2]string{{"list", "a small RBM"}, {"clear", "Deleted 2 entries"}, {"list", "0 entries (0.0 MB) in " + dir}} {
+	for _, step := range [][2]string{{"list", "smallResult"}, {"clear", "Deleted 2 entries"}, {"list", "0 entries (0.0 MB) in " + dir}} {
 		if status, printed := launch(t, "cache", step[0]); status != 0 || !strings.Contains(printed, step[1]) {
 			t.Errorf("cache %s: status %d and %q, want %q", step[0], status, printed, step[1])
 		}
@@ -50,7 +51,7 @@ func TestClearRetiresTheRecordsAndKeepsTheirNumbers(t *testing.T) {
 	folder := filepath.Join(dir, "records", "paper")
 	must(0, paper.Record{ID: "extra/mine", Measured: new(1.5)}.Save(folder))
 	said := succeed(t, "cache clear")
-	if r := must(paper.ReadRecords(folder))[0]; r.Standing() != paper.OutOfDate || *r.Measured != 1.5 || !strings.Contains(said, "out of date: 1") {
+	if r := must(paper.ReadRecords(folder))[0]; !r.Retired || *r.Measured != 1.5 || !strings.Contains(said, "out of date: 1") {
 		t.Errorf("got %+v and %q", r, said)
 	}
 }
@@ -70,8 +71,8 @@ func TestSharedCacheFillsOnlyTheGaps(t *testing.T) {
 		}
 	}
 	for key, want := range map[string]string{"a": "the teacher's", "b": "the student's"} {
-		if got, err := cache.Get(store.NewKey(key)); string(got) != want {
-			t.Errorf("%s holds %q (%v), want %q", key, got, err, want)
+		if got := cache(key); got != want {
+			t.Errorf("%s holds %q, want %q", key, got, want)
 		}
 	}
 }

@@ -46,6 +46,7 @@ func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string, model dataset.Co
 	if err != nil {
 		return nil, err
 	}
+	data.UseFlags()
 	return data, checkNotRead(d.out, data.Files)
 }
 

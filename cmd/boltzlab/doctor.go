@@ -77,16 +77,16 @@ func (d *doctor) examine(ctx context.Context, log io.Writer) {
 }
 
 func (d *doctor) checkCache() {
-	dir, cache, err := openCache()
+	dir, lab, err := openCache()
 	if err != nil {
 		d.report("cache", "", err)
 		return
 	}
-	entries, err := cache.List()
+	_, err = lab.Cache().List()
 	if err = errors.Join(err, store.CheckWritable(filepath.Join(dir, "probe"))); err != nil {
 		err = fmt.Errorf("%w; set BOLTZLAB_CACHE to a folder you can write to", err)
 	}
-	d.report("cache", sizeOfCache(entries)+" in "+dir, err)
+	d.report("cache", sizeOfCache(lab)+" in "+dir, err)
 }
 
 func (d *doctor) tryCell(ctx context.Context, bench *setup.Bench) {

@@ -54,7 +54,7 @@ func writeData(path string, data *load.Data) error {
 	if strings.EqualFold(filepath.Ext(path), ".npz") {
 		return export.NPZ(path, data.Splits)
 	}
-	return store.WriteFile(path, func(w io.Writer) error { return figure.WritePNG(w, figure.Examples(data.Train, 40)) })
+	return store.WriteFile(path, func(w io.Writer) error { return figure.Look{}.Write(w, ".png", figure.Examples(data.Train, 40)) })
 }
 
 // oneDataArgument checks the arguments of a command that takes DATA and nothing else.

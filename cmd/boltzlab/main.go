@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/boltzlab/boltzlab/lib/load"
 )
 
 // commands holds a constructor for each subcommand. A command's file adds its own in init.
@@ -44,7 +46,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	if ctx.Err() == nil {
-		fmt.Fprintln(stderr, "boltzlab:", err)
+		fmt.Fprintln(stderr, "boltzlab:", load.WithFlags(err))
 		return exitFailed
 	}
 	if errors.Is(err, context.Canceled) && errors.Unwrap(err) == nil {

@@ -78,8 +78,7 @@ func TestNotebookThroughTheRealKernel(t *testing.T) {
 	"github.com/boltzlab/boltzlab/lib/notebook"
 )
 %%
-nb := notebook.Open(notebook.Default)
-defer nb.Close()
+nb := notebook.New(notebook.Default)
 nb.Show("line", figure.Plot{Series: []figure.Series{{X: []float64{0, 1}, Y: []float64{0, 1}}}})
 nb.Record("extra/product", float64(6*nb.Pick(1, 7)), 0.5)`,
 		"%%\nnotebook.Check(fmt.Errorf(\"stop at %d\", 1+1))",
@@ -108,11 +107,9 @@ func TestALearnerInACellIsKnownByItsSource(t *testing.T) {
 	needKernel(t)
 	t.Setenv("BOLTZLAB_CACHE", t.TempDir())
 	const train = `%%
-nb := notebook.Open(notebook.Quick)
-defer nb.Close()
+nb := notebook.New(notebook.Quick)
 s := &sum{total: []float32{0}}
-_, err := nb.Train("sum", s)
-notebook.Check(err)
+nb.Train("sum", s)
 nb.Say("result %v in %d steps", s.total[0], s.steps)`
 	out, source := t.TempDir(), filepath.Join(t.TempDir(), "mine.ipynb")
 	writeNotebook(t, source, `import "github.com/boltzlab/boltzlab/lib/notebook"

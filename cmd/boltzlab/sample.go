@@ -268,7 +268,7 @@ func (s *sampleFlags) write(frames *matrix.Matrix, model *store.Model, title str
 		if shape.Height > 1 {
 			strip.Columns = min(s.count, 20)
 		}
-		return store.WriteFile(s.out, func(w io.Writer) error { return figure.WritePNG(w, strip) })
+		return store.WriteFile(s.out, func(w io.Writer) error { return figure.Look{}.Write(w, ".png", strip) })
 	}
 	switch {
 	case model.Images && model.FullScale():

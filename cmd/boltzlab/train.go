@@ -245,7 +245,7 @@ func rescue(lab *experiment.Lab, model *store.Model) string {
 }
 
 func experimentLab(cmd *cobra.Command) (*experiment.Lab, error) {
-	dir, err := store.CacheDir()
+	dir, err := experiment.CacheDir()
 	if err != nil {
 		return nil, err
 	}

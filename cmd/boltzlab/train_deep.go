@@ -65,7 +65,9 @@ func newTrainDBNCommand() *cobra.Command {
 					l.Decay = *decay
 				}
 			}
-			layers, err = dbn.WithDefaults(layers)
+			for i := 0; i < len(layers) && err == nil; i++ {
+				layers[i], err = layers[i].WithDefaults()
+			}
 			return []any{layers, *partitioned, unroll}, err
 		}
 		return t.run(cmd, args[0], recipe{prepare, func(lab *experiment.Lab, how experiment.Training, set *dataset.Set) (*store.Model, error) {

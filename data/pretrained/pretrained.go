@@ -29,17 +29,19 @@ var (
 	faceCAEFile []byte
 )
 
+const digits, faces = "50000 examples of MNIST", "14400 examples of faces"
+
 // DBN returns a new copy of the 784-1024-1024 network that dbn.PaperConfig(1) trains.
-func DBN() (*dbn.DBN, error) { return read(dbnFile, dbn.FromStored) }
+func DBN() (*dbn.DBN, error) { return read(dbnFile, digits, dbn.FromStored) }
 
 // CAE returns a new copy of the 784-1000-1000 stack that cae.PaperConfig(1) trains.
-func CAE() (*cae.CAE, error) { return read(caeFile, cae.FromStored) }
+func CAE() (*cae.CAE, error) { return read(caeFile, digits, cae.FromStored) }
 
 // FaceDBN returns a new copy of the 2304-512-1024 network that dbn.PhotoConfig trains on the synthetic faces.
-func FaceDBN() (*dbn.DBN, error) { return read(faceDBNFile, dbn.FromStored) }
+func FaceDBN() (*dbn.DBN, error) { return read(faceDBNFile, faces, dbn.FromStored) }
 
 // FaceCAE returns a new copy of the 2304-1000-1000 stack that cae.PhotoConfig trains on the synthetic faces.
-func FaceCAE() (*cae.CAE, error) { return read(faceCAEFile, cae.FromStored) }
+func FaceCAE() (*cae.CAE, error) { return read(faceCAEFile, faces, cae.FromStored) }
 
 // Digits returns CAE() and DBN(). It panics if the library was built from damaged files.
 func Digits() (*cae.CAE, *dbn.DBN) { return must(CAE()), must(DBN()) }
@@ -54,10 +56,11 @@ func must[M any](model M, err error) M {
 	return model
 }
 
-func read[M any](file []byte, from func(*store.Model) (*M, error)) (*M, error) {
+func read[M any](file []byte, trainedOn string, from func(*store.Model) (*M, error)) (*M, error) {
 	stored, err := store.ReadModel(file)
 	if err != nil {
 		return nil, err
 	}
+	stored.Data = trainedOn
 	return from(stored)
 }

@@ -48,7 +48,7 @@ func TestFaceModelsAreCurrentAndReconstructStrangers(t *testing.T) {
 	data := must(load.Open("faces", load.Options{}))
 	checkSettings(t, network.Stored(), dbn.PhotoConfig(data.Train.Len(), 1))
 	checkSettings(t, autoencoder.Stored(), cae.PhotoConfig(data.Train.Len(), 1))
-	if hash := store.NewOrigin(data.Train, nil, 0).DataHash; network.Stored().DataHash != hash || autoencoder.Stored().DataHash != hash {
+	if hash := store.Hash(data.Train.X); network.Stored().DataHash != hash || autoencoder.Stored().DataHash != hash {
 		t.Error("a model was not trained on the training faces")
 	}
 	if d, c := measure.Explained(network.Head(1), data.Valid.X), measure.Explained(autoencoder.Head(1), data.Valid.X); d < 0.85 || c < 0.9 {
@@ -62,7 +62,7 @@ func TestModelsAreCurrentAndReconstructDigits(t *testing.T) {
 	checkSettings(t, autoencoder.Stored(), cae.PaperConfig(1))
 
 	data := must(must(dataset.MNIST()).HoldOut(10000))
-	hash, x := store.NewOrigin(data.Train, nil, 0).DataHash, data.Valid.Head(100).X
+	hash, x := store.Hash(data.Train.X), data.Valid.Head(100).X
 	for _, m := range []interface {
 		sampling.Representation
 		Stored() *store.Model

@@ -20,6 +20,7 @@ import (
 	"fmt"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/store"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -87,8 +88,8 @@ func activate(a *matrix.Matrix, bias []float32) *matrix.Matrix {
 
 // CAE is a stack of layers, each trained on the codes of the one below.
 type CAE struct {
-	Layers []*Layer // lowest first
-	Origin Origin   // how the stack was made
+	Layers []*Layer     // lowest first
+	Origin store.Origin // how the stack was made
 }
 
 // Depth is the number of layers.

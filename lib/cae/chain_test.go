@@ -11,9 +11,9 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-func newChain(t *testing.T, m *CAE, start *matrix.Matrix, cfg ChainConfig) *Chain {
+func newChain(t *testing.T, m *CAE, start *matrix.Matrix, noise float64, seed uint64) *Chain {
 	t.Helper()
-	c, err := m.NewChain(start, cfg)
+	c, err := m.Walk(start, noise, seed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestStepHasTheMeanAndCovarianceOfTheFormula(t *testing.T) {
 		want.Mul(&a, a.T())
 		want.Scale(sigma*sigma, &want)
 
-		next := newChain(t, m, x.Take(make([]int, chains)), ChainConfig{Noise: sigma, Seed: 1}).Next()
+		next := newChain(t, m, x.Take(make([]int, chains)), sigma, 1).Next()
 		near(t, "mean", next.ColumnMeans(), decode(h), 1e-3)
 		var got mat.SymDense
 		stat.CovarianceMatrix(&got, next.Gonum(), nil)
@@ -53,7 +53,7 @@ func TestStepHasTheMeanAndCovarianceOfTheFormula(t *testing.T) {
 
 func TestChainContinuesFromItsOwnPixels(t *testing.T) {
 	m, x := randomStack(6, 5, 4), uniform(3, 6, 0, 1, 1)
-	c := newChain(t, m, x, ChainConfig{Noise: 1e-9})
+	c := newChain(t, m, x, 1e-9, 0)
 	for range 3 {
 		x = m.Decode(m.Encode(x))
 		got := c.Next()
@@ -64,26 +64,26 @@ func TestChainContinuesFromItsOwnPixels(t *testing.T) {
 
 func TestChainDependsOnItsSeedAndNotOnItsCompany(t *testing.T) {
 	m, x := randomStack(6, 5, 4), uniform(7, 6, 0, 1, 1)
-	alone := newChain(t, m, x.Slice(0, 1), ChainConfig{Noise: 3.5, Seed: 1}).Next()
-	near(t, "first chain", newChain(t, m, x, ChainConfig{Noise: 3.5, Seed: 1}).Next().Row(0), wide(alone.Data), 1e-5)
-	if slices.Equal(newChain(t, m, x.Slice(0, 1), ChainConfig{Noise: 3.5, Seed: 2}).Next().Data, alone.Data) {
+	alone := newChain(t, m, x.Slice(0, 1), 3.5, 1).Next()
+	near(t, "first chain", newChain(t, m, x, 3.5, 1).Next().Row(0), wide(alone.Data), 1e-5)
+	if slices.Equal(newChain(t, m, x.Slice(0, 1), 3.5, 2).Next().Data, alone.Data) {
 		t.Error("two seeds gave the same step")
 	}
 }
 
 func TestBadChainsAreRefused(t *testing.T) {
 	m, x := randomStack(6, 5), uniform(2, 6, 0, 1, 1)
-	_, err := m.Head(0).NewChain(x, ChainConfig{})
+	_, err := m.Head(0).Walk(x, 0, 0)
 	wantError(t, err, "depth 0")
-	_, err = m.NewChain(x, ChainConfig{Noise: math.NaN()})
+	_, err = m.Walk(x, math.NaN(), 0)
 	wantError(t, err, "Noise is NaN")
-	_, err = m.NewChain(matrix.New(1, 4), ChainConfig{})
+	_, err = m.Walk(matrix.New(1, 4), 0, 0)
 	wantError(t, err, "4 pixels and the model 6")
 }
 
 func TestAClampedChainGoesOnFromItsHeldPixels(t *testing.T) {
 	m, start, known := randomStack(6, 5, 4), uniform(3, 6, 0, 1, 1), matrix.Row([]float32{1, 0, 0, 1, 0, 0})
-	c, x := newChain(t, m, start, ChainConfig{Noise: 1e-9}), start
+	c, x := newChain(t, m, start, 1e-9, 0), start
 	c.Clamp(known)
 	for range 3 {
 		x = m.Decode(m.Encode(x)).Times(known.OneMinus()).Plus(start.Times(known))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/memory"
-	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -49,8 +48,8 @@ func PhotoConfig(examples int, seed uint64) []Config {
 }
 
 // fits refuses training that the machine has no memory for.
-func (c Config) fits(x *matrix.Matrix) error {
-	return memory.Layer{Visible: x.Cols, Hidden: c.Hidden, Batch: min(c.Batch, x.Rows), Examples: x.Rows}.Check()
+func (c Config) fits(examples, inputs int) error {
+	return memory.Layer{Visible: inputs, Hidden: c.Hidden, Batch: min(c.Batch, examples), Examples: examples}.Check()
 }
 
 // WithDefaults fills in the defaults and checks the ranges.

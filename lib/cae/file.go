@@ -15,9 +15,6 @@ var mnistHashes = []string{
 	"257f039238a0be158bad088c051a53908383fd47df03a7b1c229bb7bc968f160",
 }
 
-// Origin says how a model was made.
-type Origin = store.Origin
-
 // Stored returns the stack as a file holds it, sharing its memory.
 func (m *CAE) Stored() *store.Model {
 	s := &store.Model{Kind: kind, Origin: m.Origin}

@@ -30,7 +30,7 @@ func NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
 	if err = cmp.Or(err, checkData(x, cfg.Whiten.Components > 0)); err != nil {
 		return nil, err
 	}
-	if err := cfg.fits(x); err != nil {
+	if err := cfg.fits(x.Rows, x.Cols); err != nil {
 		return nil, err
 	}
 	l := &Layer{B: pieces.Logits(x.ColumnMeans()), C: matrix.Fill(1, cfg.Hidden, float32(cfg.HiddenBias)).Data}
@@ -54,7 +54,7 @@ func (l *Layer) NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
 	if x.Cols != l.Inputs() {
 		return nil, fmt.Errorf("cae: the examples have %d values, but the layer takes %d: use data of the size it was made for", x.Cols, l.Inputs())
 	}
-	if err := cfg.fits(x); err != nil {
+	if err := cfg.fits(x.Rows, x.Cols); err != nil {
 		return nil, err
 	}
 	return prepare(l.clone(), x, cfg), nil

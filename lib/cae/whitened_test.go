@@ -64,7 +64,7 @@ func TestAWhitenedStacksJacobianIsWithRespectToPixels(t *testing.T) {
 func TestAWhitenedChainWithoutNoiseReconstructs(t *testing.T) {
 	m, _ := whitenedStack(t)
 	x := uniform(2, 7, -1, 2, 2)
-	chain := newChain(t, m, x, ChainConfig{Noise: 1e-9})
+	chain := newChain(t, m, x, 1e-9, 0)
 	for range 3 {
 		x = m.Decode(m.Encode(x))
 		near(t, "frame", chain.Next().Data, wide(x.Data), 1e-4)

@@ -3,23 +3,23 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
-	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/measure"
-	"github.com/boltzlab/boltzlab/lib/paper"
 )
 
-type run = *experiment.ChainRun
+type run = *measure.ChainRun
 
-// Chains are the measured runs of some samplers. Its methods are the measures of [experiment.ChainRun], as
+// Chains are the measured runs of some samplers. Its methods are the measures of [measure.ChainRun], as
 // columns. Every class is model-labelled.
 type Chains struct {
-	Groups[*experiment.ChainRun]
+	Groups[*measure.ChainRun]
 	Shape dataset.Shape
 }
 
@@ -36,7 +36,7 @@ func (c Chains) Classes(window int) Column {
 
 // CleanClasses is Classes with only clean frames counted as visits.
 func (c Chains) CleanClasses(window int) Column {
-	return c.Of(fmt.Sprintf("Clean classes in %d frames", window), func(r run) float64 { return r.CleanVisited(window) })
+	return c.Of(fmt.Sprintf("Clean classes in %d frames", window), func(r run) float64 { return r.CleanLabels.MeanVisited(window) })
 }
 
 // Clean is the percentage of clean frames.
@@ -59,14 +59,14 @@ func (c Chains) RHat() Column {
 	return c.Of("R̂", func(r run) float64 { return r.ClassMemory.RHat })
 }
 
-// Yield is the number of effective samples of the class for a second of sampling.
+// Yield is the number of effective samples of the class for a billion multiply-adds: see [sampling.Work].
 func (c Chains) Yield() Column {
-	return c.Of("Effective samples a second", func(r run) float64 { return r.ClassMemory.EffectiveSize / r.Seconds })
+	return c.Of("Effective samples in 10⁹ multiply-adds", func(r run) float64 { return 1e9 * r.ClassMemory.EffectiveSize / r.Work })
 }
 
-// Changes is the number of changes from one clean class to another for a second of sampling.
+// Changes is the number of changes from one clean class to another for a billion multiply-adds.
 func (c Chains) Changes() Column {
-	return c.Of("Changes of clean class a second", func(r run) float64 { return float64(r.CleanLabels.Changes()) / r.Seconds })
+	return c.Of("Changes of clean class in 10⁹ multiply-adds", func(r run) float64 { return 1e9 * float64(r.CleanLabels.Changes()) / r.Work })
 }
 
 // RoundTrips counts the states that tempering brought from its far end.
@@ -84,7 +84,7 @@ func (c Chains) Parzen() Column {
 	return c.Of("Parzen log-likelihood, nats", func(r run) float64 { return stat.Mean(r.Scores.LogLikelihoods(), nil) })
 }
 
-// Precision is the percentage of frames that are like real examples: see [measure.PrecisionRecall].
+// Precision is the percentage of frames that are like real examples.
 func (c Chains) Precision() Column {
 	return c.Of("Precision, %", func(r run) float64 { return 100 * r.Precision })
 }
@@ -99,16 +99,27 @@ func (c Chains) F1() Column {
 	return c.Precision().combine(c.Recall(), func(p, r float64) float64 { return 2 * p * r / max(p+r, 1e-9) }).As("F₁, %")
 }
 
-// Faster tests the claim that sampler a has a higher Yield than each of the others. Chains that are too short
-// to measure an autocorrelation time flatter their sampler, so with such chains it can lose, but not win or draw.
-func (c Chains) Faster(a string, others ...string) paper.Test {
-	yield, tests := c.Yield(), make([]paper.Test, len(others))
+// Measure is the mean over the chains of one of your own measures: see [measure.ChainConfig].
+func (c Chains) Measure(name string) Column {
+	return c.Of(name, func(r run) float64 {
+		if r.Measures[name] == nil {
+			panic(fmt.Sprintf("the chains were not measured for %q: add it to the Measures of their settings", name))
+		}
+		return Mean(r.Measures[name])
+	})
+}
+
+// Faster tests the claim that sampler a has a higher Yield than each of the others. A chain that is too short
+// for its autocorrelation time makes its sampler look faster than it is. So if a sampler has such chains,
+// only a result against it counts, and any other is inconclusive.
+func (c Chains) Faster(a string, others ...string) Test {
+	yield, tests := c.Yield(), make([]Test, len(others))
 	for i, b := range others {
 		tests[i] = yield.Times(1, a, b)
-		loser := map[paper.Verdict]string{paper.Holds: b, paper.DoesNotHold: a}[tests[i].Verdict]
+		loser := map[Verdict]string{Holds: b, DoesNotHold: a}[tests[i].Verdict]
 		for _, name := range []string{a, b} {
 			if name != loser && slices.ContainsFunc(c.Get(name), func(r run) bool { return r.ClassMemory.TooShort }) {
-				tests[i] = paper.Inconclusive.Because("%s But the chains of %s are under 50 autocorrelation times long.", tests[i].Evidence, name)
+				tests[i] = yield.about(Inconclusive.Because("%s But the chains of %s are under 50 autocorrelation times long.", tests[i].Evidence, name))
 				break
 			}
 		}
@@ -125,7 +136,7 @@ func (c Chains) Steps(n int) figure.Strips {
 
 // Overview draws n frames, up to 20, from the whole length of so many chains of each group's first repeat.
 func (c Chains) Overview(chains, n int) figure.Strips {
-	strips := figure.Strips{Title: "From start to end", Shape: c.Shape}
+	strips := figure.Strips{Title: "From start to end", Shape: c.Shape, Notes: c.caption()}
 	for _, group := range c.Groups {
 		all := group.Repeats[0].Overview
 		for _, frames := range all[:min(chains, len(all))] {
@@ -137,36 +148,30 @@ func (c Chains) Overview(chains, n int) figure.Strips {
 
 // Film plays the first n frames of each group's first chain.
 func (c Chains) Film(n int) figure.Animation {
-	return figure.Animation{Chains: c.Steps(n).Rows, Shape: c.Shape}
+	return figure.Animation{Chains: c.Steps(n).Rows, Shape: c.Shape, Note: strings.Join(c.caption(), " ")}
 }
 
 // Histogram plots how many classes the windows of so many frames hold, over all repeats.
 func (c Chains) Histogram(window int) figure.Plot {
 	plot := c.Curves("classes visited", "share of windows", nil, func(r run) []float64 {
-		return must(r.Labels.Visited(window))[1:]
+		return lo.Must(r.Labels.Visited(window))[1:]
 	})
 	plot.Title, plot.Y.Max = fmt.Sprintf("In %d frames", window), 1
 	return plot
 }
 
 // Transitions draws where each group's chains go in one frame.
-func (c Chains) Transitions(classes []string) (panels figure.Panels) {
+func (c Chains) Transitions(classes []string) figure.Panels {
+	panels := figure.Panels{Note: strings.Join(c.caption(), " ")}
 	for _, group := range c.Groups {
 		pooled := measure.Labels{Classes: len(classes)}
 		for _, r := range group.Repeats {
 			pooled.Of = append(pooled.Of, r.Labels.Of...)
 		}
 		panels.Add(figure.Heat{
-			Title: group.Name, Values: must(pooled.Transitions()), Format: "%.2f", Max: 1, Label: "share of steps",
+			Title: group.Name, Values: lo.Must(pooled.Transitions()), Format: "%.2f", Max: 1, Label: "share of steps",
 			X: figure.Axis{Label: "to class", Names: classes}, Y: figure.Axis{Label: "from class", Names: classes},
 		})
 	}
 	return panels
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

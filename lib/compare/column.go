@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/figure"
@@ -34,14 +36,10 @@ func (c Column) Without(names ...string) Column {
 	return c.Only(slices.DeleteFunc(c.Names(), func(name string) bool { return slices.Contains(names, name) })...)
 }
 
-// Over returns every group less the one with that name, repeat by repeat.
-func (c Column) Over(name string) Column {
-	return c.Without(name).Less(c.all(name)).As(fmt.Sprintf("%s, less that of %s", c.Name, name))
-}
-
-// Under is Over with the sign turned: how far every group lies below the one with that name.
+// Under returns how far every other group lies below the one with that name, repeat by repeat.
 func (c Column) Under(name string) Column {
-	return c.Over(name).Of(fmt.Sprintf("%s, below that of %s", c.Name, name), func(v float64) float64 { return -v })
+	below := c.Without(name).combine(c.all(name), func(own, other float64) float64 { return other - own })
+	return below.As(fmt.Sprintf("%s, below that of %s", c.Name, name))
 }
 
 // ShareOf returns every other group divided by the one with that name, repeat by repeat.
@@ -94,32 +92,22 @@ func (c Column) Best() []float64 {
 // Table sets columns side by side, with a row for each name. A cell is a mean ± the standard deviation
 // over the repeats, or a dash where a column lacks the row.
 func Table(columns ...Column) figure.Table {
-	table, names := figure.Table{Header: []string{""}}, []string{}
+	table, rows := figure.Table{Header: []string{""}}, Groups[float64]{}
 	for _, c := range columns {
 		table.Header = append(table.Header, c.Name)
-		for _, group := range c.Groups {
-			if !slices.Contains(names, group.Name) {
-				names = append(names, group.Name)
-			}
-		}
+		rows = rows.And(c.Groups)
 	}
-	for _, name := range names {
-		row := []string{name}
+	for _, name := range lo.Uniq(rows.Names()) {
+		row := []any{name}
 		for _, c := range columns {
-			row = append(row, c.text(name))
+			group, _ := lo.Find(c.Groups, func(g Group[float64]) bool { return g.Name == name })
+			row = append(row, figure.Repeats{Values: group.Repeats, Decimals: c.decimals()})
 		}
-		table.Rows = append(table.Rows, row)
+		table.Add(row...)
 	}
-	table.Note = spreadNote(columns)
+	described := lo.UniqBy(rows, func(g Group[float64]) string { return g.Name })
+	table.Note = strings.TrimSpace(spreadNote(rows) + " " + strings.Join(described.caption(), " "))
 	return table
-}
-
-func (c Column) text(name string) string {
-	if !slices.Contains(c.Names(), name) {
-		return figure.PlusMinus(math.NaN(), math.NaN(), 0)
-	}
-	mean, spread := stat.MeanStdDev(c.Get(name), nil)
-	return figure.PlusMinus(mean, spread, c.decimals())
 }
 
 // decimals gives the column's middle value three digits, and whole numbers none.
@@ -138,16 +126,9 @@ func (c Column) decimals() int {
 	return int(min(max(2-math.Floor(math.Log10(sizes[len(sizes)/2])), 0), 3))
 }
 
-// spreadNote explains the ±, if the columns have any.
-func spreadNote(columns []Column) string {
-	var counts []int
-	for _, c := range columns {
-		for _, group := range c.Groups {
-			if len(group.Repeats) > 1 {
-				counts = append(counts, len(group.Repeats))
-			}
-		}
-	}
+// spreadNote explains the ±, if any group has one.
+func spreadNote(groups Groups[float64]) string {
+	counts := lo.FilterMap(groups, func(g Group[float64], _ int) (int, bool) { return len(g.Repeats), len(g.Repeats) > 1 })
 	if len(counts) == 0 {
 		return ""
 	}
@@ -158,9 +139,9 @@ func spreadNote(columns []Column) string {
 	return fmt.Sprintf("± is the standard deviation over %s repeats.", repeats)
 }
 
-// Line returns the column against the groups' settings, with a bar of one standard deviation.
+// Line returns the column against the groups' settings or depths, with a bar of one standard deviation.
 func (c Column) Line(name string) figure.Series {
-	series := figure.Series{Name: name}
+	series := figure.Series{Name: name, Notes: c.caption()}
 	for _, group := range c.Groups {
 		mean, spread := stat.MeanStdDev(group.Repeats, nil)
 		series.AddErr(group.At, mean, spread)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -21,7 +22,7 @@ const Unlabelled = -1
 
 // Set is a collection of examples.
 type Set struct {
-	Name    string
+	Name    string         // for captions; the methods that change the values add what they did
 	X       *matrix.Matrix // one example a row; the range of the training values is 0 to 1
 	Shape   Shape
 	Labels  []int    // for each row an index into Classes, or Unlabelled; nil if there are none
@@ -37,13 +38,30 @@ type Splits struct{ Train, Valid, Test *Set }
 // Len returns the number of examples.
 func (s *Set) Len() int { return s.X.Rows }
 
+// String gives the number of examples and the name.
+func (s *Set) String() string {
+	return strings.TrimSuffix(fmt.Sprintf("%d examples of %s", s.Len(), s.Name), " of ")
+}
+
 // With returns a set like s that holds x, such as the same examples changed in some way.
 func (s *Set) With(x *matrix.Matrix) *Set {
-	out := *s
-	if out.X = x; s.X != nil && x != nil && x.Cols != s.X.Cols {
+	out := s.holding(x)
+	if out.rename("transformed"); s.X != nil && x != nil && x.Cols != s.X.Cols {
 		out.Coding = nil
 	}
+	return out
+}
+
+func (s *Set) holding(x *matrix.Matrix) *Set {
+	out := *s
+	out.X = x
 	return &out
+}
+
+func (s *Set) rename(change string) {
+	if s.Name != "" && !strings.HasSuffix(s.Name, change) {
+		s.Name += ", " + change
+	}
 }
 
 // Layout returns the Shape, unless that was only guessed. Whatever changes a result goes by the layout.
@@ -59,7 +77,7 @@ func (s *Set) Head(n int) *Set { return s.Slice(0, min(n, s.Len())) }
 
 // Slice returns the examples [from, to).
 func (s *Set) Slice(from, to int) *Set {
-	out := s.With(s.X.Slice(from, to))
+	out := s.holding(s.X.Slice(from, to))
 	if s.Labels != nil {
 		out.Labels = s.Labels[from:to:to]
 	}
@@ -68,7 +86,7 @@ func (s *Set) Slice(from, to int) *Set {
 
 // Take returns the given examples, in that order.
 func (s *Set) Take(rows []int) *Set {
-	out := s.With(s.X.Take(rows))
+	out := s.holding(s.X.Take(rows))
 	if out.Shuffled = false; s.Labels != nil {
 		out.Labels = make([]int, len(rows))
 		for i, r := range rows {
@@ -91,17 +109,13 @@ func (s *Set) Where(keep func(row int) bool) *Set {
 
 // Binarize returns the set with 1 where a value is above the threshold, on a scale of 0 to 255, and 0 elsewhere.
 func (s *Set) Binarize(threshold float64) *Set {
-	out := s.With(matrix.New(s.X.Rows, s.X.Cols))
-	binarize(out.X.Data, s.X.Data, threshold)
-	out.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
+	out := s.holding(matrix.New(s.X.Rows, s.X.Cols))
+	out.binarize(s.X.Data, threshold)
 	return out
 }
 
 // BinarizeInPlace is Binarize without the copy: it changes s, and every set that shares its memory.
-func (s *Set) BinarizeInPlace(threshold float64) {
-	binarize(s.X.Data, s.X.Data, threshold)
-	s.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
-}
+func (s *Set) BinarizeInPlace(threshold float64) { s.binarize(s.X.Data, threshold) }
 
 // recode notes in a copy of the coding how the values were made binary. Doing that twice changes no value.
 func (s *Set) recode(change func(*Coding)) {
@@ -111,15 +125,17 @@ func (s *Set) recode(change func(*Coding)) {
 	}
 }
 
-func binarize(bits, greys []float32, threshold float64) {
+func (s *Set) binarize(greys []float32, threshold float64) {
 	if !(threshold >= 0 && threshold < 255) {
 		panic(fmt.Sprintf("the threshold %g would make all pixels equal: use a grey level from 0 to 254, such as 30", threshold))
 	}
+	s.rename(fmt.Sprint("binarised at ", threshold))
+	s.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
 	const pieces = 8
 	cut := float32((threshold + 1e-4) / 255) // the margin absorbs the rounding of value/255
 	kernel.Parallel(pieces, func(piece int) {
 		from, to := piece*len(greys)/pieces, (piece+1)*len(greys)/pieces
-		bits := bits[from:to]
+		bits := s.X.Data[from:to]
 		for i, v := range greys[from:to] {
 			var on uint32 // the processor would guess a branch wrongly at every stroke
 			if v > cut {
@@ -133,7 +149,8 @@ func binarize(bits, greys []float32, threshold float64) {
 // BinarizeRandomly returns the set with each value drawn as 1 with its own probability, and else as 0. That is the
 // task on which likelihoods of MNIST are published. A threshold makes an easier one: never compare across the two.
 func (s *Set) BinarizeRandomly(seed uint64) *Set {
-	out := s.With(matrix.NewRandom(seed).Bernoulli(s.X))
+	out := s.holding(matrix.NewRandom(seed).Bernoulli(s.X))
+	out.rename("binarised at random")
 	out.recode(func(c *Coding) { c.Drawn = true })
 	return out
 }
@@ -155,7 +172,9 @@ func (s *Set) Scramble(share float64, seed uint64) *Set {
 	for i, place := range moved {
 		order[place] = moved[(i+1)%len(moved)]
 	}
-	return s.Permute(order)
+	out := s.Permute(order)
+	out.rename(fmt.Sprintf("%g%% of the values", 100*share))
+	return out
 }
 
 // Permute moves the values of every example alike: position i gets the value from position order[i].
@@ -170,7 +189,8 @@ func (s *Set) Permute(order []int) *Set {
 		}
 		seen[i] = true
 	}
-	out := s.With(s.X.Columns(order))
+	out := s.holding(s.X.Columns(order))
+	out.rename("permuted")
 	out.Coding = nil // it describes the columns as the file has them
 	return out
 }

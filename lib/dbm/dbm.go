@@ -14,13 +14,14 @@ import (
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // DBM is a deep Boltzmann machine.
 type DBM struct {
 	W1, W2    *matrix.Matrix // upper × lower units
 	B, C1, C2 []float32
-	Origin    rbm.Origin
+	Origin    store.Origin
 }
 
 // Folded returns the same machine as an RBM. No edge joins x to h², so together they are one layer, whose

@@ -81,7 +81,7 @@ func TestTemperedChainHasTheExactMeanPixels(t *testing.T) {
 	const steps = 2000
 	m, middle, logP, _ := listable(t)
 	start := matrix.New(32, 2)
-	chain, err := m.NewTemperedChain(start, rbm.Ladder{Betas: rbm.EvenBetas(3, 0), Data: start}, dbn.ChainConfig{Steps: 2})
+	chain, err := m.Tempered(start, rbm.Ladder{Betas: rbm.EvenBetas(3, 0), Data: start}, 2, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

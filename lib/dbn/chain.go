@@ -77,7 +77,7 @@ func (m *DBN) checkStart(start *matrix.Matrix) error {
 
 // Clamp holds the pixels at their starting values wherever known is not 0. known has a row for each chain,
 // or one for all. The chains then sample the other pixels from the network's exact conditional distribution.
-// Above depth 1 a step draws the hidden units one at a time, and so takes some ten times as long.
+// Above depth 1 a step draws the hidden units one at a time, and so takes several times as long.
 func (c *Chain) Clamp(known *matrix.Matrix) {
 	top, plain := c.top.(*rbm.Chain)
 	switch {

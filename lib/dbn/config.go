@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/descent"
-	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/memory"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
@@ -62,26 +65,26 @@ func GaussianConfig(seed uint64) []rbm.Config {
 	return layers
 }
 
-// WithDefaults returns the settings that training would use for each layer, or says which is not valid.
-func WithDefaults(layers []rbm.Config) ([]rbm.Config, error) {
-	if len(layers) == 0 {
-		return nil, errors.New("the DBN has no layers: give one rbm.Config for each, as dbn.PaperConfig does")
+// settingsAbove checks the settings of all the layers above the kept ones, before any is trained, and fills in their defaults.
+func (m *DBN) settingsAbove(keep int, layers []rbm.Config, set *dataset.Set) (full []rbm.Config, err error) {
+	if keep+len(layers) == 0 || set.X == nil {
+		return nil, errors.New("the DBN has no layers or no data: give one rbm.Config for each layer, as dbn.PaperConfig does")
 	}
-	full := make([]rbm.Config, len(layers))
-	for i, layer := range layers {
-		var err error
-		if full[i], err = layer.WithDefaults(); err != nil {
-			return nil, fmt.Errorf("layer %d: %w", i+1, err)
+	inputs := set.X.Cols
+	if keep > 0 {
+		inputs = m.Layers[keep-1].W.Rows
+	}
+	for i, cfg := range layers {
+		if cfg, err = cfg.For(lo.NthOrEmpty(m.Layers, keep+i)); err == nil {
+			err = memory.Layer{Visible: inputs, Hidden: cfg.Hidden, Batch: max(min(cfg.Batch, set.Len()), cfg.Chains), Examples: set.Len()}.Check()
 		}
-		if i > 0 && layer.Units != rbm.Binary {
-			return nil, gaussianAbove(i + 1)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("layer %d: %w", keep+i+1, err)
+		case keep+i > 0 && cfg.Units != rbm.Binary:
+			return nil, gaussianAbove(keep + i + 1)
 		}
+		full, inputs = append(full, cfg), cfg.Hidden
 	}
 	return full, nil
-}
-
-// atLayer gives layer i, from 0, draws of its own, even if it shares its seed with the others.
-func atLayer(cfg rbm.Config, i int) rbm.Config {
-	cfg.Seed = uint64(kernel.Key(cfg.Seed).Layer(i))
-	return cfg
 }

@@ -115,7 +115,7 @@ func TestChainsMatchEnumeration(t *testing.T) {
 		"depth 1": random(4, 3), "depth 2": random(4, 3, 2), "depth 4": random(4, 3, 4, 2, 3),
 		"head of 4": random(4, 3, 4, 2, 3).Head(3), "Gaussian": gaussian(random(3, 3, 4, 2)),
 	} {
-		chain, err := m.NewChain(matrix.New(chains, m.Layers[0].W.Cols), dbn.ChainConfig{Seed: 1, Steps: 3})
+		chain, err := m.Gibbs(matrix.New(chains, m.Layers[0].W.Cols), 3, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -140,15 +140,15 @@ func TestChainsMatchEnumeration(t *testing.T) {
 
 func TestStepsThinTheChain(t *testing.T) {
 	m, start := random(9, 20), matrix.New(2, 9)
-	every, _ := m.NewChain(start, dbn.ChainConfig{Seed: 1})
-	second, _ := m.NewChain(start, dbn.ChainConfig{Seed: 1, Steps: 2})
+	every, _ := m.Gibbs(start, 0, 1)
+	second, _ := m.Gibbs(start, 2, 1)
 	if every.Next(); !slices.Equal(every.Next().Data, second.Next().Data) {
 		t.Error("one frame of two steps is not the second frame of one step")
 	}
 }
 
 func TestNextAllocatesNothing(t *testing.T) {
-	chain, err := gaussian(random(3, 70, 30, 9)).NewChain(matrix.New(10, 3), dbn.ChainConfig{})
+	chain, err := gaussian(random(3, 70, 30, 9)).Gibbs(matrix.New(10, 3), 0, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,15 +197,15 @@ func TestBadInputIsNamed(t *testing.T) {
 	other := m.Stored()
 	other.Kind = "cae"
 	for want, err := range map[string]error{
-		"no layers":            failure(m.Head(0).NewChain(start, dbn.ChainConfig{})),
-		"no image":             failure(m.NewChain(nil, dbn.ChainConfig{})),
-		"have 5 values":        failure(m.NewChain(matrix.New(1, 5), dbn.ChainConfig{})),
-		"value 255":            failure(m.NewChain(matrix.FromRows([][]float32{{0, 255}}), dbn.ChainConfig{})),
-		"is -1":                failure(m.NewChain(start, dbn.ChainConfig{Steps: -1})),
-		"takes 2 inputs":       failure((&dbn.DBN{Layers: []*rbm.RBM{m.Layers[0], m.Layers[0]}}).NewChain(start, dbn.ChainConfig{})),
+		"no layers":            failure(m.Head(0).Gibbs(start, 0, 0)),
+		"no image":             failure(m.Gibbs(nil, 0, 0)),
+		"have 5 values":        failure(m.Gibbs(matrix.New(1, 5), 0, 0)),
+		"value 255":            failure(m.Gibbs(matrix.FromRows([][]float32{{0, 255}}), 0, 0)),
+		"is -1":                failure(m.Gibbs(start, -1, 0)),
+		"takes 2 inputs":       failure((&dbn.DBN{Layers: []*rbm.RBM{m.Layers[0], m.Layers[0]}}).Gibbs(start, 0, 0)),
 		"kind \"cae\"":         failure(dbn.FromStored(other)),
-		"layer 2: Rate is -1":  failure(dbn.WithDefaults([]rbm.Config{{}, {Rate: -1}})),
-		"layer 2 has Gaussian": failure(dbn.WithDefaults([]rbm.Config{{}, {Units: rbm.Gaussian}})),
+		"layer 2: Rate is -1":  failure(dbn.Train(start, []rbm.Config{{}, {Rate: -1}}...)),
+		"layer 2 has Gaussian": failure(dbn.Train(start, []rbm.Config{{}, {Units: rbm.Gaussian}}...)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

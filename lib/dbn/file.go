@@ -1,7 +1,6 @@
 package dbn
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/boltzlab/boltzlab/lib/rbm"
@@ -20,16 +19,6 @@ func (m *DBN) Stored() *store.Model {
 		}
 	}
 	return s
-}
-
-// describe lets the top layer's Origin stand for the stack: the first layer's data, and the settings of all.
-func (m *DBN) describe(layers []rbm.Config) {
-	if m.Depth() > 1 {
-		top := m.Layers[m.Depth()-1]
-		top.Origin = m.Layers[0].Origin
-		settings, _ := json.Marshal(struct{ Layers []rbm.Config }{layers}) // checked settings hold no NaN
-		top.Origin.Settings = string(settings)
-	}
 }
 
 // FromStored is the reverse of Stored. It takes a single RBM as a network of depth 1.

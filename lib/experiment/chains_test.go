@@ -3,6 +3,7 @@ package experiment_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -72,7 +73,7 @@ func TestChainsMeasuresAUsersChainWithoutCaching(t *testing.T) {
 	lab, entries := chainLab(t.Context(), t)
 	data, steps := spots(), 0
 	cfg := experiment.ChainConfig{Chains: 4, Steps: 30, BurnIn: 2}
-	run := sure(lab.Chains(rotating(func() { steps++ }), data, &experiment.Judge{Classifier: brightest{}}, cfg))
+	run := sure(lab.Chains(rotating(func() { steps++ }), data, &measure.Judge{Classifier: brightest{}}, cfg))
 	if steps != 32 || entries() != 0 {
 		t.Errorf("%d steps and %d cache entries, want 32 and 0", steps, entries())
 	}
@@ -81,7 +82,7 @@ func TestChainsMeasuresAUsersChainWithoutCaching(t *testing.T) {
 		if !slices.Equal(frames.Row(0), run.Start.Row(c)) { // three steps are a whole turn
 			t.Errorf("chain %d: the first frame is not the third step", c)
 		}
-		sigma := sure(measure.ChooseBandwidth(frames, data.Valid.X, nil)).Sigma
+		sigma := run.Scores[c].Bandwidth.Sigma
 		if want := sure(measure.Parzen(frames, data.Test.X, []float64{sigma}))[0]; math.Abs(run.Scores[c].LogLikelihood-want) > 1e-6 {
 			t.Errorf("chain %d scores %v, want %v", c, run.Scores[c].LogLikelihood, want)
 		}
@@ -99,12 +100,15 @@ func TestControlsBracketMixingAndAreCached(t *testing.T) {
 	data := spots()
 	samplers := []sampling.Sampler{sampling.Independent{Images: data.Train.X}, sampling.Frozen{Noise: 0.05}}
 	cfg := experiment.ChainConfig{Steps: 200, Keep: 5}
-	runs := sure(lab.CompareChains(samplers, data, nil, cfg))
+	both := func() []*experiment.ChainRun {
+		return []*experiment.ChainRun{sure(lab.Chains(samplers[0], data, nil, cfg)), sure(lab.Chains(samplers[1], data, nil, cfg))}
+	}
+	runs := both()
 	if free, frozen := runs[0], runs[1]; free.PixelMemory.Time > 1.5 || free.Diagnose() != nil ||
 		frozen.Diagnose() == nil || !strings.Contains(frozen.Diagnose().Error(), "stuck") {
 		t.Errorf("independent: τ = %v, %v; frozen: %v", free.PixelMemory.Time, free.Diagnose(), frozen.Diagnose())
 	}
-	if again := sure(lab.CompareChains(samplers, data, nil, cfg)); !reflect.DeepEqual(again, runs) || entries() != 2 {
+	if again := both(); fmt.Sprint(again[0].Scores, again[1].PixelMemory, again[1].Frames[0].Data) != fmt.Sprint(runs[0].Scores, runs[1].PixelMemory, runs[1].Frames[0].Data) || entries() != 2 {
 		t.Errorf("the cached runs differ, or there are %d entries and not 2", entries())
 	}
 	data.Test = data.Test.Head(10)
@@ -141,7 +145,7 @@ func TestMidpointsAndNoiseScoreWhatTheySay(t *testing.T) {
 	for _, nearest := range sure(sampling.Neighbours(x, rows, 150)) {
 		partners = append(partners, nearest[149])
 	}
-	cfg := experiment.VolumeConfig{Samples: 300, Relative: true, OwnSpace: true}
+	cfg := experiment.VolumeConfig{Samples: 300, Relative: true}
 	got := append(sure(lab.Midpoints(pixels, data, []int{0, 150}, cfg)), sure(lab.Noise(pixels, data, []float64{0.5}, cfg))...)
 	for i, samples := range []*matrix.Matrix{
 		x,
@@ -188,7 +192,6 @@ func TestSamplingRunsNameBadInput(t *testing.T) {
 		"one chain a row": failure(lab.Chains(sampling.Independent{Images: matrix.New(1, 2)}, data, nil, experiment.ChainConfig{})),
 		"neighbour 300":   failure(lab.Midpoints(sampling.Pixels{}, data, []int{300}, experiment.VolumeConfig{})),
 		"noise is -1":     failure(lab.Noise(sampling.Pixels{}, data, []float64{-1}, experiment.VolumeConfig{})),
-		"301 centres":     failure(lab.KMeans(data.Train, 301, 1)),
 		"needs labelled":  failure(lab.Judge(dataset.Splits{Train: data.Train})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/classify"
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
@@ -24,11 +26,13 @@ func (l *Lab) FineTune(set *dataset.Set, stack classify.Stack, cfg classify.MLPC
 		return nil, err
 	}
 	start := func() (*classify.MLPTrainer, error) { return classify.NewMLPTrainer(set.X, set.Labels, stack, cfg) }
-	return fit(l, "MLP", []any{set.X, set.Labels, stack, cfg}, start, (*classify.MLPTrainer).MLP)
+	mlp, _, err := run.Fit(l.run, l.training.watch(nil), "MLP", []any{set.X, set.Labels, stack, cfg}, start, (*classify.MLPTrainer).MLP)
+	return mlp, err
 }
 
 // A Score is a classifier's result on a test set.
 type Score struct {
+	About     store.About
 	Error     float64   // percentage of the labelled test rows that it gets wrong
 	Predicted []int     // its class for each test row
 	Loss      []float32 // an MLP's training curve
@@ -36,6 +40,13 @@ type Score struct {
 	// For an SVM, the cost that was chosen and the validation error at each that was tried.
 	C     float64
 	Valid []float64
+}
+
+// describe adds what a score, which the cache may have given, was made from.
+func (s *Score) describe(data dataset.Splits, model any) {
+	all := *data.Train // stands for the rows that were pooled
+	all.X = &matrix.Matrix{Rows: data.Train.Len() + len(lo.FromPtr(data.Valid).Labels)}
+	s.About = store.Describe(model).And(store.About{"labelled": all.String(), "tested on": data.Test.String()})
 }
 
 func newScore(predicted []int, test *dataset.Set) Score {
@@ -48,16 +59,17 @@ func (l *Lab) ScoreMLP(data dataset.Splits, stack classify.Stack, cfg classify.M
 	if err := cmp.Or(l.training.none(), checkLabelled(data)); err != nil {
 		return Score{}, err
 	}
-	return cached(l, "MLP's test error", []any{data, stack, cfg}, func(key store.Key) (Score, error) {
-		mlp, err := l.inside(key).FineTune(pooled(data), stack, cfg)
+	score, err := run.Cached(l.run, "MLP's test error", []any{data, stack, cfg}, func(job run.Runner) (Score, error) {
+		mlp, err := (&Lab{run: job}).FineTune(pooled(data), stack, cfg)
 		if err != nil {
 			return Score{}, err
 		}
 		score := newScore(mlp.Predict(data.Test.X), data.Test)
 		score.Loss = mlp.Loss
-		l.cache.Delete(key) // the network was kept only until it was scored
 		return score, nil
 	})
+	score.describe(data, stack)
+	return score, err
 }
 
 // ScoreSVM scores a linear SVM on the pixels joined to each encoder's features. It trains one for each cost C on
@@ -74,20 +86,21 @@ func (l *Lab) ScoreSVM(data dataset.Splits, costs []float64, encoders ...classif
 	if len(costs) > 1 && data.Valid == nil {
 		return Score{}, fmt.Errorf("there are no validation rows to choose among %d costs: set some aside, or give one cost", len(costs))
 	}
-	score, err := cached(l, "SVM's test error", []any{data, costs, encoders}, func(key store.Key) (Score, error) {
+	score, err := run.Cached(l.run, "SVM's test error", []any{data, costs, encoders}, func(job run.Runner) (Score, error) {
 		// The features can take most of a gigabyte: release them before the next SVM makes its own.
 		defer debug.FreeOSMemory()
-		return l.searchSVM(key, data, costs, encoders)
+		return searchSVM(job, data, costs, encoders)
 	})
+	score.describe(data, lo.LastOrEmpty(encoders))
 	if low, high := slices.Min(costs), slices.Max(costs); err == nil && low < high && (score.C == low || score.C == high) {
-		l.progress.Notice(fmt.Sprintf("An SVM's best cost, %g, is at the edge of the list (%g to %g), so a wider list may do better.", score.C, low, high))
+		l.run.Notice(fmt.Sprintf("An SVM's best cost, %g, is at the edge of the list (%g to %g), so a wider list may do better.", score.C, low, high))
 	}
 	return score, err
 }
 
-func (l *Lab) searchSVM(key store.Key, data dataset.Splits, costs []float64, encoders []classify.Encoder) (Score, error) {
+func searchSVM(job run.Runner, data dataset.Splits, costs []float64, encoders []classify.Encoder) (Score, error) {
 	all := pooled(data)
-	features, err := l.features(all.X, encoders)
+	features, err := inBlocks(job, all.X, func(x *matrix.Matrix) *matrix.Matrix { return classify.Features(x, encoders...) })
 	if err != nil {
 		return Score{}, err
 	}
@@ -95,7 +108,7 @@ func (l *Lab) searchSVM(key store.Key, data dataset.Splits, costs []float64, enc
 	var valid []float64
 	best := 0
 	for i := 0; i < len(costs) && len(costs) > 1; i++ {
-		svm, err := l.svm(key, all.Head(data.Train.Len()), costs[i])
+		svm, err := trainSVM(job, all.Head(data.Train.Len()), costs[i])
 		if err != nil {
 			return Score{}, err
 		}
@@ -104,7 +117,7 @@ func (l *Lab) searchSVM(key store.Key, data dataset.Splits, costs []float64, enc
 			best = i
 		}
 	}
-	svm, err := l.svm(key, all, costs[best])
+	svm, err := trainSVM(job, all, costs[best])
 	if err != nil {
 		return Score{}, err
 	}
@@ -113,31 +126,15 @@ func (l *Lab) searchSVM(key store.Key, data dataset.Splits, costs []float64, enc
 	return score, nil
 }
 
-// features is classify.Features in parts, so that an interrupt is seen in time.
-func (l *Lab) features(x *matrix.Matrix, encoders []classify.Encoder) (*matrix.Matrix, error) {
-	const rows = 1000
-	all := matrix.New(x.Rows, classify.Features(x.Slice(0, 1), encoders...).Cols)
-	for from := 0; from < x.Rows; from += rows {
-		if err := l.stopped("SVM"); err != nil {
-			return nil, err
-		}
-		if from%(10*rows) == 0 {
-			runtime.GC() // or the parts' garbage grows as large as everything that is kept
-		}
-		copy(all.Data[from*all.Cols:], classify.Features(x.Slice(from, min(from+rows, x.Rows)), encoders...).Data)
-	}
-	return all, nil
-}
-
-// svm trains on the first rows of the features that the search's key stands for.
-func (l *Lab) svm(search store.Key, set *dataset.Set, cost float64) (*classify.SVM, error) {
+// trainSVM trains on the first rows of a search's features. It uses the search's own cache, so their number is key enough.
+func trainSVM(job run.Runner, set *dataset.Set, cost float64) (*classify.SVM, error) {
 	title := fmt.Sprintf("SVM on %d features, C = %g", set.X.Cols, cost)
 	start := func() (*classify.SVMTrainer, error) {
 		return classify.NewSVMTrainer(set.X, set.Labels, classify.SVMConfig{C: cost})
 	}
-	svm, err := fit(l, title, []any{search, set.Len(), cost}, start, (*classify.SVMTrainer).SVM)
+	svm, _, err := run.Fit(job, run.Watch{}, title, []any{set.Len(), cost}, start, (*classify.SVMTrainer).SVM)
 	if err == nil && !svm.Converged {
-		l.progress.Notice(title + " ran out of passes before it converged: a lower cost converges sooner.")
+		job.Notice(title + " ran out of passes before it converged: a lower cost converges sooner.")
 	}
 	return svm, err
 }

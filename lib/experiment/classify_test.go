@@ -84,7 +84,7 @@ func TestCAEIsCachedLayerByLayer(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if entries, err := lab.cache.List(); err != nil || len(entries) != 6 {
+	if entries, err := lab.Cache().List(); err != nil || len(entries) != 6 {
 		t.Errorf("%d entries (error %v), want one lower layer and two upper ones, each with its noise", len(entries), err)
 	}
 }

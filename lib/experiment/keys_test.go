@@ -8,7 +8,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/boltzlab/boltzlab/lib"
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/classify"
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -58,7 +57,7 @@ func TestAChangeRecomputesItsOwnResultsAndNoOthers(t *testing.T) {
 		"DBN":      func() { sure(lab.DBN(set, layer, layer)) },
 		"CAE":      func() { sure(lab.CAE(set, cae.Config{Hidden: 2}, cae.Config{Hidden: 2})) },
 		"MLP":      func() { sure(lab.FineTune(set, nil, classify.MLPConfig{Hidden: []int{2}})) },
-		"folds":    func() { sure(lab.CrossValidate(set, layer, []rbm.Level{{}}, experiment.Folds{K: 2})) },
+		"folds":    func() { sure(lab.Folds([]*dataset.Set{set}, layer, experiment.Folds{K: 2}, []rbm.Level{{}})) },
 		"chains":   func() { sure(lab.Chains(sampling.Frozen{}, dataset.Splits{Train: set}, nil, chains)) },
 		"locality": func() { sure(lab.Locality(set, spatial.Config{})) },
 	}
@@ -83,15 +82,15 @@ func TestAChangeRecomputesItsOwnResultsAndNoOthers(t *testing.T) {
 		{"figure/plot.go", "", function, ""},
 		{"experiment/new.go", "", "package experiment\nimport \"github.com/boltzlab/boltzlab/lib/faces\"\nfunc (l *Lab) Portraits() { faces.Draw() }", ""},
 		{"spatial/curve.go", "", function, "locality"},
-		{"experiment/chains_job.go", "= 500\n", "= 400\n", "chains"},
+		{"measure/chains_run.go", "= 500\n", "= 400\n", "chains"},
 		{"cae/config.go", "c.Rate, 0.003", "c.Rate, 0.004", "CAE chains"},
 		{"internal/contractive/trainer.go", "1-2*h", "1-3*h", "CAE chains"},
 		{"dbn/dbn.go", "layer.Hidden(x)", "layer.Visible(x)", "DBN chains"},
 		{"internal/cd/centre.go", "slide = 0.01", "slide = 0.02", "DBN RBM chains folds"},
 		{"experiment/rbm.go", "rbm.New(x, cfg)", "rbm.New(x.Clone(), cfg)", "DBN RBM folds"},
-		{"experiment/crossvalidate.go", "+= uint64(i)", "+= 1", "folds"},
-		{"experiment/stack.go", "codes.Data[from*h.Cols:]", "codes.Data", "CAE DBN RBM folds"},
-		{"internal/backprop/backprop.go", "1/keep", "keep", "MLP"},
+		{"experiment/folds.go", "+= uint64(fold)", "+= 1", "folds"},
+		{"experiment/stacks.go", "all.Data[from*all.Cols:]", "all.Data", "CAE DBN RBM folds"},
+		{"internal/backprop/backprop.go", "1/keep", "keep", "MLP chains"},
 		{"internal/kernel/routines_arm64.s", "RET", "NOOP\nRET", "CAE DBN MLP RBM chains folds locality"},
 	} {
 		edit(t, c.file, c.old, c.replacement)
@@ -102,9 +101,9 @@ func TestAChangeRecomputesItsOwnResultsAndNoOthers(t *testing.T) {
 }
 
 func TestSourceHashCoversAllThatComputes(t *testing.T) {
-	before := lib.SourceHash()
-	for file, counts := range map[string]bool{"faces/faces.go": true, "internal/cd/block.go": true, "experiment/each.go": true, "paper/claims.go": false} {
-		if edit(t, file, "", function); (lib.SourceHash() != before) != counts {
+	before := fingerprint.Library.Whole()
+	for file, counts := range map[string]bool{"faces/faces.go": true, "internal/cd/block.go": true, "experiment/repeat.go": true, "internal/run/loop.go": true, "figure/plot.go": false, "paper/claims.go": false} {
+		if edit(t, file, "", function); (fingerprint.Library.Whole() != before) != counts {
 			t.Errorf("editing %s changed the hash: %v", file, !counts)
 		}
 	}

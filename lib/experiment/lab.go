@@ -7,88 +7,87 @@
 //     [Lab.FineTune] for the library's. [Lab.With] watches them, stops them early, or goes on from a trained model.
 //   - To sample and measure: [Lab.Chains], [Lab.Midpoints], [Lab.Noise], [Lab.Parzen], [Lab.Disentangle].
 //   - To prepare tempering: [Lab.Ladder], [Lab.Tower].
-//   - To score: [Lab.Bracket], [Lab.ScoreSVM], [Lab.ScoreMLP], [Lab.CrossValidate].
-//   - To do any of these for several models, settings or seeds: [Sweep].
+//   - To score: [Lab.Bracket], [Lab.ScoreSVM], [Lab.ScoreMLP], [Lab.Folds].
+//   - To do any of these for several models, settings or seeds: [Map], [Sweep], [Lab.Mix].
+//   - To cache a function of your own: [Cached].
 package experiment
 
 import (
 	"context"
-	"sync/atomic"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/progress"
-	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // A Lab is where experiments run. Its methods return a cached result if there is one.
 type Lab struct {
-	ctx      context.Context
-	cache    *store.Cache
-	progress progress.Reporter
-	watcher  progress.Watcher // nil if no one looks at curves
-	training *Training
-	unkept   *atomic.Bool
+	run      run.Runner
+	training Training
 }
 
 // Options say where a Lab keeps results and whom it tells about its work.
 type Options struct {
-	Cache    string            // a folder, such as store.CacheDir's; "" keeps no results and no checkpoints
+	Cache    string            // a folder, such as [CacheDir] gives; "" keeps no results and no checkpoints
 	Progress progress.Reporter // nil is silent; a [progress.Watcher] gets learning curves too
 }
 
 // Open returns a Lab whose work stops when ctx ends.
-func Open(ctx context.Context, options Options) (*Lab, error) {
-	lab := &Lab{ctx: ctx, progress: options.Progress, training: &Training{}, unkept: new(atomic.Bool)}
-	if lab.progress == nil {
-		lab.progress = progress.Silent{}
+func Open(ctx context.Context, options Options) (_ *Lab, err error) {
+	var cache *run.Cache
+	if options.Cache != "" {
+		if cache, err = run.OpenCache(options.Cache); err != nil {
+			return nil, err
+		}
 	}
-	lab.watcher, _ = lab.progress.(progress.Watcher)
-	if options.Cache == "" {
-		return lab, nil
+	if options.Progress == nil {
+		options.Progress = progress.Terminal(io.Discard)
 	}
-	var err error
-	if lab.cache, err = store.OpenCache(options.Cache); err != nil {
-		return nil, err
-	}
-	return lab, nil
+	return &Lab{run: run.New(ctx, cache, options.Progress)}, nil
 }
+
+// CacheDir returns the folder of the cache: BOLTZLAB_CACHE, or else boltzlab/results in the user's cache folder.
+func CacheDir() (string, error) {
+	if dir := os.Getenv("BOLTZLAB_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("no folder for the cache (%w): set BOLTZLAB_CACHE to one", err)
+	}
+	return filepath.Join(dir, "boltzlab", "results"), nil
+}
+
+// Cache returns the Lab's cache, whose methods List, Prune and Clear look after it, or nil if it has none.
+func (l *Lab) Cache() *run.Cache { return l.run.Cache }
 
 // Context returns the context that ends the Lab's work, for long loops of your own.
-func (l *Lab) Context() context.Context { return l.ctx }
+func (l *Lab) Context() context.Context { return l.run.Context }
 
 // Kept reports whether every result so far has reached the cache. On a full disk it has not.
-func (l *Lab) Kept() bool { return l.cache != nil && !l.unkept.Load() }
-
-// interruption is the error of work that was stopped. errors.Is finds the context's error in it.
-type interruption struct {
-	text  string
-	cause error
-}
-
-func (e interruption) Error() string { return e.text }
-func (e interruption) Unwrap() error { return e.cause }
-
-// stopped returns an error once the context has ended.
-func (l *Lab) stopped(title string) error {
-	if err := l.ctx.Err(); err != nil {
-		return interruption{title + ": interrupted. Run the same again to go on from what is finished", err}
-	}
-	return nil
-}
+func (l *Lab) Kept() bool { return l.run.Kept() }
 
 // Afresh runs work on a Lab that holds no earlier result, and keeps none once work has succeeded.
 // Only if work fails or is interrupted do its finished parts and checkpoints stay, for the next call
 // with the same identity. The identity is plain data, such as a command's settings.
 func (l *Lab) Afresh(identity any, work func(lab *Lab) error) error {
-	key := store.NewKey("afresh", identity)
-	unlock := l.cache.Lock(l.ctx, key, func() { l.progress.Notice("Waiting for another process that is doing the same work.") })
-	defer unlock()
-	inner := l.inside(key)
-	if kept, _ := inner.cache.List(); len(kept) > 0 {
-		l.progress.Notice("Resuming an interrupted run.")
-	}
-	err := work(inner)
-	if err == nil {
-		l.cache.Delete(key)
-	}
-	return err
+	return l.run.Afresh(identity, func(job run.Runner) error { return work(&Lab{job, l.training}) })
 }
+
+// Cached returns a function like f that keeps its results in the Lab's cache, by its arguments and its code:
+//
+//	score := experiment.Cached(lab, "1", roughness)(model, x)
+//
+// f must be declared with a name, and depend on its arguments alone. Its results must be plain data, with exported
+// fields. A program cannot read its own source, so change the version whenever you change f. In a notebook leave it
+// empty, or call notebook.Cached. What cannot be cached safely is computed at every call, with a notice that says why.
+func Cached[F any](l *Lab, version string, f F) F { return run.Function(l.run, version, f) }
+
+var errNothingToScore = errors.New("there is no model or no data to score: this data set may lack the split that you asked for")
+
+func empty(set *dataset.Set) bool { return set == nil || set.X == nil || set.Len() == 0 }

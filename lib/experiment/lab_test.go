@@ -11,11 +11,13 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
-	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // listener records what a Lab reports, and interrupts it after so many reports.
@@ -76,7 +78,7 @@ func TestAnInterruptedRunResumesToTheSameBits(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(got[2].Model, want[2].Model) || !strings.Contains(heard.notices, "resuming") {
 			t.Errorf("stopped after %d: the model differs, or %v, or no notice in %q", stopAfter, err, heard.notices)
 		}
-		if entries, _ := lab.cache.List(); len(entries) != len(levels) {
+		if entries, _ := lab.Cache().List(); len(entries) != len(levels) {
 			t.Errorf("the cache holds %v", entries)
 		}
 	}
@@ -94,7 +96,7 @@ func TestTheCacheAnswersOnlyTheSameQuestion(t *testing.T) {
 				t.Errorf("change %d gave a stale model, or %v", i, err)
 			}
 		}
-		if entries, _ := lab.cache.List(); len(entries) != i+1 {
+		if entries, _ := lab.Cache().List(); len(entries) != i+1 {
 			t.Errorf("%d entries after %d questions", len(entries), i+1)
 		}
 	}
@@ -105,7 +107,7 @@ func TestLabsShareAResultAndMendADamagedOne(t *testing.T) {
 	var computed atomic.Int32
 	ask := func(part any) *listener {
 		lab, heard := listenedLab(t, dir, 0)
-		if got, err := cached(lab, "answer", []any{part}, func(store.Key) (int, error) { computed.Add(1); return 42, nil }); got != 42 {
+		if got, err := run.Cached(lab.run, "answer", []any{part}, func(run.Runner) (int, error) { computed.Add(1); return 42, nil }); got != 42 {
 			t.Error(got, err)
 		}
 		return heard
@@ -132,12 +134,12 @@ func TestCrossValidationEqualsFoldsByHand(t *testing.T) {
 	set, cfg, levels := coinFlips()
 	dir, folds := t.TempDir(), Folds{K: 3, Seed: 5}
 	lab, _ := listenedLab(t, dir, 30)
-	if _, err := lab.CrossValidate(set, cfg, levels, folds); !errors.Is(err, context.Canceled) {
+	if _, err := lab.Folds([]*dataset.Set{set}, cfg, folds, levels); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	lab, _ = listenedLab(t, dir, 0)
-	scores, err := lab.CrossValidate(set, cfg, levels, folds)
-	if entries, _ := lab.cache.List(); err != nil || len(entries) != 3 {
+	scores, err := lab.Folds([]*dataset.Set{set}, cfg, folds, levels)
+	if entries, _ := lab.Cache().List(); err != nil || len(entries) != 3 {
 		t.Fatal(entries, err)
 	}
 	for i := range levels {
@@ -148,22 +150,22 @@ func TestCrossValidationEqualsFoldsByHand(t *testing.T) {
 		cfg.Seed = uint64(i)
 		stages, _ := lab.Partitioned(train, cfg, levels)
 		for j, s := range stages {
-			if want, _ := s.Model.BlockError(held.X, s.Level.Partition, cfg.Seed); scores[j].Errors[i] != want {
-				t.Errorf("fold %d, level %d: %g, want %g", i, j, scores[j].Errors[i], want)
+			if want, _ := s.Model.BlockError(held.X, s.Level.Partition, cfg.Seed); scores[0].Error.Groups[j].Repeats[i] != want {
+				t.Errorf("fold %d, level %d: %g, want %g", i, j, scores[0].Error.Groups[j].Repeats[i], want)
 			}
 		}
 	}
 }
 
-func TestEachStopsAtTheFirstFailure(t *testing.T) {
+func TestASweepStopsAtTheFirstFailure(t *testing.T) {
 	lab, _ := listenedLab(t, "", 0)
 	var started atomic.Int32
-	err := lab.Each("jobs", 1000, func(lab *Lab, i int) error {
+	_, err := Sweep(lab, "jobs", lo.Range(1000), func(lab *Lab, i int) (int, error) {
 		if started.Add(1); i == 0 {
 			panic("job 0 broke")
 		}
 		<-lab.Context().Done()
-		return lab.Context().Err()
+		return 0, lab.Context().Err()
 	})
 	if err == nil || err.Error() != "job 0 broke" || started.Load() == 1000 {
 		t.Errorf("%v after %d jobs", err, started.Load())
@@ -175,7 +177,7 @@ func TestAfreshKeepsWorkOnlyUntilItSucceeds(t *testing.T) {
 	computed := 0
 	for i, outcome := range []error{os.ErrPermission, nil, nil} {
 		err := lab.Afresh("command", func(lab *Lab) error {
-			_, _ = cached(lab, "part", nil, func(store.Key) (int, error) { computed++; return 1, nil })
+			_, _ = run.Cached(lab.run, "part", nil, func(run.Runner) (int, error) { computed++; return 1, nil })
 			return outcome
 		})
 		if want := max(i, 1); !errors.Is(err, outcome) || computed != want {

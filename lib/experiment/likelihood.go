@@ -1,50 +1,56 @@
 package experiment
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/measure"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
+// The settings and the result of [Lab.Bracket].
+type (
+	BracketConfig = measure.BracketConfig
+	Bracket       = measure.Bracket
+)
+
 // ExactLogZ returns the model's log Z by enumeration. One of its binary layers must have 25 units or fewer.
 func (l *Lab) ExactLogZ(model *rbm.RBM) (float64, error) {
-	const title = "Exact log Z"
 	if model == nil {
 		return 0, errNothingToScore
 	}
-	return cached(l, title, []any{model}, func(store.Key) (float64, error) {
-		logZ, err := model.ExactLogZ(l.ctx)
-		if err != nil && l.ctx.Err() != nil {
-			err = l.stopped(title)
-		}
-		return logZ, err
-	})
+	return run.Cached(l.run, "Exact log Z", []any{model}, func(job run.Runner) (float64, error) { return model.ExactLogZ(job.Context) })
 }
-
-var errNothingToScore = errors.New("there is no model or no data to score: this data set may lack the split that you asked for")
-
-// baseRows are enough to fit the base model of annealing, which needs only rough means.
-const baseRows = 2000
 
 // LogZ estimates the model's log Z by annealed importance sampling, from a base model fitted to train.
 func (l *Lab) LogZ(model *rbm.RBM, train *dataset.Set, cfg rbm.AISConfig) (rbm.LogZ, error) {
 	if model == nil || empty(train) {
 		return rbm.LogZ{}, errNothingToScore
 	}
-	title, data := fmt.Sprintf("Annealing RBM %d×%d", model.W.Cols, model.W.Rows), evenRows(train.X, baseRows)
-	start := func() (*rbm.Annealer, error) { return model.NewAnnealer(data, cfg) }
-	return fit(l.With(Training{}), title, []any{model, data, cfg}, start, (*rbm.Annealer).Estimate)
+	return anneal(l.run, model, train.X.Evenly(2000), nil, cfg) // the base model needs only rough means
 }
 
-// evenRows returns at most n rows from all over x, which may be sorted by class.
-func evenRows(x *matrix.Matrix, n int) *matrix.Matrix { return x.Take(evenly(x.Rows, n)) }
+// anneal runs from the base model or, if there are rows to start from, in reverse.
+func anneal(r run.Runner, model *rbm.RBM, base, start *matrix.Matrix, cfg rbm.AISConfig) (rbm.LogZ, error) {
+	begin := func() (*rbm.Annealer, error) {
+		if start == nil {
+			return model.NewAnnealer(base, cfg)
+		}
+		return model.NewReverseAnnealer(base, start, cfg)
+	}
+	title := fmt.Sprintf("Annealing RBM %d×%d", model.W.Cols, model.W.Rows)
+	z, _, err := run.Fit(r, run.Watch{}, title, []any{model, base, start, cfg}, begin, (*rbm.Annealer).Estimate)
+	return z, err
+}
 
 // A Likelihood is the mean of log p(x) over a set, in nats.
 type Likelihood struct {
@@ -54,53 +60,81 @@ type Likelihood struct {
 }
 
 // Likelihood returns the mean log-likelihood of test under an RBM, with log Z estimated as in LogZ. For a deeper
-// DBN or a DBM it gives their LowerBound. For binary units, test must hold only zeros and ones.
+// DBN or DBM it gives a lower bound. For binary units, test must hold only zeros and ones.
 //
 // Annealing errs towards too high a likelihood: [Lab.Bracket] estimates it from both sides.
 func (l *Lab) Likelihood(trained Model, train, test *dataset.Set, cfg rbm.AISConfig) (Likelihood, error) {
-	d, err := densityOf(trained, train, test)
+	d, scores, err := l.unnormalised(trained, train, test, false, cfg.Seed)
 	if err != nil {
 		return Likelihood{}, err
 	}
-	unnormalised, err := l.unnormalised(d, test, false, cfg.Seed)
+	logZ, err := anneal(l.run, d.Top, d.Base, nil, cfg)
+	mean, sd := stat.MeanStdDev(scores, nil)
+	return Likelihood{mean - logZ.Value, math.Hypot(stat.StdErr(sd, float64(test.Len())), logZ.StdErr), logZ}, err
+}
+
+// Bracket returns the mean log-likelihood of test under an RBM, a DBN or a DBM. What can be enumerated is, and the
+// rest is estimated from both sides: see [measure.Density.Bracket]. For binary units, test must hold only zeros and ones.
+func (l *Lab) Bracket(trained Model, train, test *dataset.Set, cfg BracketConfig) (b Bracket, err error) {
+	d, scores, err := l.unnormalised(trained, train, test, true, cfg.Seed)
 	if err != nil {
-		return Likelihood{}, err
+		return b, err
 	}
-	logZ, err := l.LogZ(d.top, d.base, cfg)
-	if err != nil {
-		return Likelihood{}, err
+	if mean := stat.Mean(scores, nil); d.Top.Enumerable() {
+		var logZ float64
+		logZ, err = l.ExactLogZ(d.Top)
+		b = Bracket{Value: mean - logZ, Reverse: mean - logZ, Low: mean - logZ, High: mean - logZ, Closed: true, Bound: !d.Exact}
+	} else {
+		b, err = d.Bracket(mean, test.X, cfg, func(start *matrix.Matrix, cfg rbm.AISConfig) (z [2]rbm.LogZ, err error) {
+			_, err = l.run.Each(fmt.Sprintf("Annealing both ways, %d steps", cfg.Temperatures), 2, func(job run.Runner, i int) (err error) {
+				z[i], err = anneal(job, d.Top, d.Base, []*matrix.Matrix{nil, start}[i], cfg)
+				return err
+			})
+			return z, err
+		})
 	}
-	mean, sd := stat.MeanStdDev(unnormalised, nil)
-	return Likelihood{mean - logZ.Value, math.Hypot(stat.StdErr(sd, float64(test.Len())), logZ.StdErr), logZ}, nil
+	b.About = store.Describe(trained).And(store.About{"tested on": test.String()})
+	return b, err
+}
+
+// unnormalised returns the model's density, and its unnormalised score of each test example: exact only if asked, and if it can be.
+func (l *Lab) unnormalised(trained Model, train, test *dataset.Set, exact bool, seed uint64) (d measure.Density, scores []float64, err error) {
+	if lo.IsNil(trained) || empty(train) || empty(test) || len(trained.Stored().Layers) == 0 {
+		return d, nil, errNothingToScore
+	}
+	if d, err = measure.NewDensity(trained.Stored(), train.X); err != nil {
+		return d, nil, err
+	}
+	d.Exact = d.Exact && exact
+	scores, err = run.Cached(l.run, "Free energy", []any{d, test.X, seed}, func(job run.Runner) ([]float64, error) {
+		return scoreRows(job, test.X, 2000, func(x *matrix.Matrix, from int) ([]float64, error) {
+			return d.Unnormalised(x, uint64(kernel.Key(seed).At(from)))
+		})
+	})
+	return d, scores, err
 }
 
 // PseudoLikelihood returns the mean over set of Σᵢ log p(xᵢ | all other values of x), in nats.
 // It needs no Z, but a pass over the hidden units for every value: a thousand examples are usually enough.
 func (l *Lab) PseudoLikelihood(model *rbm.RBM, set *dataset.Set) (float64, error) {
-	const title = "Pseudo-likelihood"
 	if model == nil || empty(set) {
 		return 0, errNothingToScore
 	}
-	return cached(l, title, []any{model, set.X}, func(store.Key) (float64, error) {
-		scores, err := l.scoreRows(title, set.X, 100, func(x *matrix.Matrix, _ int) ([]float64, error) { return model.PseudoLikelihood(x) })
+	return run.Cached(l.run, "Pseudo-likelihood", []any{model, set.X}, func(job run.Runner) (float64, error) {
+		scores, err := scoreRows(job, set.X, 100, func(x *matrix.Matrix, _ int) ([]float64, error) { return model.PseudoLikelihood(x) })
 		return stat.Mean(scores, nil), err
 	})
 }
 
 // scoreRows scores x a block of rows at a time, so that an interrupt is heeded.
-func (l *Lab) scoreRows(title string, x *matrix.Matrix, block int, score func(rows *matrix.Matrix, from int) ([]float64, error)) ([]float64, error) {
-	defer l.progress.Progress(title, x.Rows, x.Rows)
+func scoreRows(job run.Runner, x *matrix.Matrix, block int, score func(rows *matrix.Matrix, from int) ([]float64, error)) ([]float64, error) {
 	scores := make([]float64, 0, x.Rows)
 	for from := 0; from < x.Rows; from += block {
-		l.progress.Progress(title, from, x.Rows)
-		if err := l.stopped(title); err != nil {
-			return nil, err
-		}
 		part, err := score(x.Slice(from, min(from+block, x.Rows)), from)
 		if err != nil && from > 0 {
 			err = fmt.Errorf("counting from example %d: %w", from, err)
 		}
-		if err != nil {
+		if err = cmp.Or(err, job.Tick(from, x.Rows)); err != nil {
 			return nil, err
 		}
 		scores = append(scores, part...)

@@ -15,7 +15,6 @@ import (
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/measure"
-	"github.com/boltzlab/boltzlab/lib/progress"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/sampling"
 )
@@ -41,7 +40,7 @@ func TestLikelihoodsMatchTheExactOnes(t *testing.T) {
 	lab, set := surely(experiment.Open(t.Context(), experiment.Options{})), threeBars()
 	model := surely(lab.RBM(set, rbm.Config{Hidden: 6, Epochs: 3}))
 	want := stat.Mean(surely(model.LogLikelihood(set.X, surely(lab.ExactLogZ(model)))), nil)
-	if got := surely(lab.LogLikelihood(model, set, set, rbm.AISConfig{Temperatures: 500})); math.Abs(got.Mean-want) > 0.1 {
+	if got := surely(lab.Likelihood(model, set, set, rbm.AISConfig{Temperatures: 500})); math.Abs(got.Mean-want) > 0.1 {
 		t.Errorf("log-likelihood %+v, want %.3f", got, want)
 	}
 	want = stat.Mean(surely(model.PseudoLikelihood(set.X)), nil)
@@ -49,14 +48,13 @@ func TestLikelihoodsMatchTheExactOnes(t *testing.T) {
 		t.Errorf("pseudo-likelihood %v, want %v", got, want)
 	}
 	set.X.Set(2050, 1, 0.5)
-	if _, err := lab.LogLikelihood(model, set, set, rbm.AISConfig{}); err == nil || !strings.Contains(err.Error(), "example 2000: example 50 has the grey value") {
+	if _, err := lab.Likelihood(model, set, set, rbm.AISConfig{}); err == nil || !strings.Contains(err.Error(), "example 2000: example 50 has the grey value") {
 		t.Errorf("a grey pixel gave %v", err)
 	}
 }
 
 // haltAtStep interrupts the work at its third step, and keeps the notices.
 type haltAtStep struct {
-	progress.Silent
 	cancel  func()
 	notices string
 }
@@ -88,10 +86,10 @@ func TestDBNAboveContinuesAsDBNDoes(t *testing.T) {
 	lab, set := surely(experiment.Open(t.Context(), experiment.Options{Cache: t.TempDir()})), threeBars()
 	layers := []rbm.Config{{Hidden: 6, Epochs: 1}, {Hidden: 5, Epochs: 1}}
 	whole := surely(lab.DBN(set, layers...))
-	if got := surely(lab.DBNAbove(whole.Layers[0], set, layers[1])); !reflect.DeepEqual(got.Layers[1].W, whole.Layers[1].W) {
+	if got := surely(lab.With(experiment.Training{From: whole.Layers[0], Keep: 1}).DBN(set, layers[1])); !reflect.DeepEqual(got.Layers[1].W, whole.Layers[1].W) {
 		t.Error("the second layers differ")
 	}
-	if got := surely(lab.DBNAbove(whole.Layers[0], set.Head(50), layers[1])); reflect.DeepEqual(got.Layers[1].W, whole.Layers[1].W) {
+	if got := surely(lab.With(experiment.Training{From: whole.Layers[0], Keep: 1}).DBN(set.Head(50), layers[1])); reflect.DeepEqual(got.Layers[1].W, whole.Layers[1].W) {
 		t.Error("other data gave the same second layer")
 	}
 }

@@ -4,77 +4,34 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/measure"
 	"github.com/boltzlab/boltzlab/lib/sampling"
-	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// tuningImages is how many validation images choose a Parzen bandwidth.
-const tuningImages = 1000
-
-// A ParzenScore is the Parzen log-likelihood of a test set, given some samples.
-type ParzenScore struct {
-	LogLikelihood float64           // mean over the test set, in nats
-	Bandwidth     measure.Bandwidth // chosen on validation images
-}
-
-// ParzenScores holds one score for each chain, or for each point of a curve.
-type ParzenScores []ParzenScore
-
-// LogLikelihoods returns the log-likelihood of each score.
-func (s ParzenScores) LogLikelihoods() []float64 {
-	values := make([]float64, len(s))
-	for i, score := range s {
-		values[i] = score.LogLikelihood
-	}
-	return values
-}
-
-// Parzen scores samples, one a row: it centres a Gaussian kernel on each,
-// chooses the bandwidth on the first 1,000 images of data.Valid, and returns the
-// mean log-likelihood of data.Test. A bandwidth at the edge of the grid gives a notice.
-func (l *Lab) Parzen(samples *matrix.Matrix, data dataset.Splits) (ParzenScore, error) {
+// Parzen scores samples, one a row, as [measure.ScoreParzen] does. A bandwidth at the edge of the grid gives a notice.
+func (l *Lab) Parzen(samples *matrix.Matrix, data dataset.Splits) (measure.ParzenScore, error) {
 	if err := checkScoring(data); err != nil {
-		return ParzenScore{}, err
+		return measure.ParzenScore{}, err
 	}
-	score, err := cached(l, "Parzen score", []any{samples, data.Valid.Head(tuningImages).X, data.Test.X}, func(store.Key) (ParzenScore, error) {
-		return l.parzen(samples, data)
+	score, err := run.Cached(l.run, "Parzen score", []any{samples, scoredOn(data)}, func(job run.Runner) (measure.ParzenScore, error) {
+		return measure.ScoreParzen(samples, data, job.Tick)
 	})
-	l.warnAtEdge(ParzenScores{score})
+	l.noteBandwidths(score)
 	return score, err
 }
 
-func (l *Lab) parzen(samples *matrix.Matrix, data dataset.Splits) (ParzenScore, error) {
-	bandwidth, err := measure.ChooseBandwidth(samples, data.Valid.Head(tuningImages).X, nil)
-	if err != nil {
-		return ParzenScore{}, err
-	}
-	score, test := ParzenScore{Bandwidth: bandwidth}, data.Test.X
-	const block = 1008 // two of measure's blocks: short enough to heed an interrupt
-	for from := 0; from < test.Rows; from += block {
-		if err := l.stopped("Parzen score"); err != nil {
-			return ParzenScore{}, err
-		}
-		points := test.Slice(from, min(from+block, test.Rows))
-		mean, err := measure.Parzen(samples, points, []float64{bandwidth.Sigma})
-		if err != nil {
-			return ParzenScore{}, err
-		}
-		score.LogLikelihood += mean[0] * float64(points.Rows) / float64(test.Rows)
-	}
-	return score, nil
-}
-
-// warnAtEdge is called outside the cache, so that a cached score warns too.
-func (l *Lab) warnAtEdge(scores ParzenScores) {
-	for _, score := range scores {
-		if score.Bandwidth.Warning != "" {
-			l.progress.Notice(score.Bandwidth.Warning)
-			return
-		}
+// noteBandwidths is called outside the cache, so that a cached score warns too.
+func (l *Lab) noteBandwidths(scores ...measure.ParzenScore) {
+	if score, found := lo.Find(scores, func(s measure.ParzenScore) bool { return s.Bandwidth.Warning != "" }); found {
+		l.run.Notice(score.Bandwidth.Warning)
 	}
 }
 
@@ -88,27 +45,101 @@ func checkScoring(data dataset.Splits) error {
 	return nil
 }
 
-func empty(set *dataset.Set) bool { return set == nil || set.X == nil || set.Len() == 0 }
+// VolumeConfig holds the settings of [Lab.Midpoints] and [Lab.Noise], which ask
+// how much of the space around training images decodes to likely images.
+type VolumeConfig struct {
+	Samples int    // training images behind each score; 0 means 500
+	Seed    uint64 // chooses those images, and the noise
+	// Relative, for Noise, multiplies each deviation by the representation's [sampling.Spread].
+	Relative bool
+}
 
-// KMeans returns k centres of the set after the given rounds of [sampling.KMeans],
-// starting from its first k examples. They are a control for Parzen scores.
-func (l *Lab) KMeans(set *dataset.Set, k, rounds int) (*matrix.Matrix, error) {
-	if empty(set) {
-		return nil, errors.New("k-means has no examples: give it a training set")
+// Midpoints returns, for each k, the Parzen score of the decoded midpoints between
+// some training images and their k-th nearest neighbours in pixels, so that every depth joins the same pairs.
+// k = 0 pairs an image with itself, which gives the plain reconstruction.
+func (l *Lab) Midpoints(r sampling.Representation, data dataset.Splits, ks []int, cfg VolumeConfig) (measure.ParzenScores, error) {
+	rows, err := volumeRows(r, data, cfg)
+	if err != nil {
+		return nil, err
 	}
-	if k < 1 || k > set.Len() || rounds < 1 {
-		return nil, fmt.Errorf("k-means cannot find %d centres in %d rounds: ask for 1 to %d centres and at least one round", k, rounds, set.Len())
+	if len(ks) == 0 || slices.Min(ks) < 0 {
+		return nil, fmt.Errorf("the ranks of neighbours are %v: give at least one, and none below 0", ks)
 	}
-	return cached(l, "k-means", []any{set.X, k, rounds}, func(store.Key) (*matrix.Matrix, error) {
-		defer l.progress.Progress("k-means", rounds, rounds)
-		centres := set.X.Slice(0, k)
-		for round := range rounds {
-			l.progress.Progress("k-means", round, rounds)
-			var err error
-			if centres, err = sampling.KMeans(l.Context(), set.X, centres); err != nil {
-				return nil, cmp.Or(l.stopped("k-means"), err)
-			}
+	scores, err := run.Cached(l.run, "midpoints", []any{r, ks, cfg, data.Train.X, scoredOn(data)}, func(job run.Runner) (measure.ParzenScores, error) {
+		train := data.Train.X
+		nearest, err := l.neighbours(train, rows, max(1, slices.Max(ks)))
+		if err != nil {
+			return nil, err
 		}
-		return centres, nil
+		return curve(job, data, len(ks), func(point int) (*matrix.Matrix, error) {
+			partners := slices.Clone(rows)
+			for i := 0; ks[point] > 0 && i < len(rows); i++ {
+				partners[i] = nearest[i][ks[point]-1]
+			}
+			return sampling.Midpoints(r, train.Take(rows), train.Take(partners))
+		})
 	})
+	l.noteBandwidths(scores...)
+	return scores, err
+}
+
+// neighbours are cached on their own, since every model shares them.
+func (l *Lab) neighbours(x *matrix.Matrix, rows []int, k int) ([][]int, error) {
+	return run.Cached(l.run, "nearest neighbours", []any{x, rows, k}, func(run.Runner) ([][]int, error) { return sampling.Neighbours(x, rows, k) })
+}
+
+// Noise returns, for each standard deviation, the Parzen score of some training images after isotropic
+// Gaussian noise has been added in the representation. Calls with the same Seed use the same images.
+func (l *Lab) Noise(r sampling.Representation, data dataset.Splits, sigmas []float64, cfg VolumeConfig) (measure.ParzenScores, error) {
+	rows, err := volumeRows(r, data, cfg)
+	if err != nil {
+		return nil, err
+	}
+	if len(sigmas) == 0 {
+		return nil, errors.New("there are no noise levels: give at least one standard deviation, such as 0.5")
+	}
+	scores, err := run.Cached(l.run, "noise", []any{r, sigmas, cfg, data.Train.X, scoredOn(data)}, func(job run.Runner) (measure.ParzenScores, error) {
+		x, unit := data.Train.X.Take(rows), 1.0
+		if cfg.Relative {
+			unit = sampling.Spread(r, x)
+		}
+		return curve(job, data, len(sigmas), func(point int) (*matrix.Matrix, error) {
+			return sampling.Perturb(r, x, unit*sigmas[point], cfg.Seed)
+		})
+	})
+	l.noteBandwidths(scores...)
+	return scores, err
+}
+
+// scoredOn returns the images that a Parzen score depends on.
+func scoredOn(data dataset.Splits) []*matrix.Matrix {
+	return []*matrix.Matrix{data.Valid.Head(measure.TuningImages).X, data.Test.X}
+}
+
+// curve returns the Parzen score of the samples for each of so many points.
+func curve(job run.Runner, data dataset.Splits, points int, samples func(point int) (*matrix.Matrix, error)) (measure.ParzenScores, error) {
+	scores := make(measure.ParzenScores, points)
+	for point := range scores {
+		x, err := samples(point)
+		if err != nil {
+			return nil, err
+		}
+		if scores[point], err = measure.ScoreParzen(x, data, func(int, int) error { return job.Tick(point, points) }); err != nil {
+			return nil, err
+		}
+	}
+	return scores, nil
+}
+
+// volumeRows checks the arguments and picks the training images.
+func volumeRows(r sampling.Representation, data dataset.Splits, cfg VolumeConfig) ([]int, error) {
+	switch {
+	case r == nil:
+		return nil, errors.New("there is no representation: give a model, or sampling.Pixels{} for depth 0")
+	case empty(data.Train):
+		return nil, errors.New("the data have no training images to start from: set Train")
+	case cfg.Samples < 0:
+		return nil, fmt.Errorf("the number of samples is %d: use 0 for the default of 500", cfg.Samples)
+	}
+	return kernel.Key(cfg.Seed).Choose(data.Train.Len(), cmp.Or(cfg.Samples, 500)), checkScoring(data)
 }

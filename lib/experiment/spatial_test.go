@@ -29,7 +29,7 @@ func TestSpatialResultsAreCachedByDataAndShape(t *testing.T) {
 			t.Errorf("shape %v: got the order %v, %v; want %v", shape, got.Order, err, wantOrder.Order)
 		}
 	}
-	if entries, err := lab.cache.List(); err != nil || len(entries) != 3 {
+	if entries, err := lab.Cache().List(); err != nil || len(entries) != 3 {
 		t.Errorf("the cache holds %d entries (%v), want two reports and one order", len(entries), err)
 	}
 }

@@ -86,7 +86,7 @@ func TestGoingOnImprovesAModelAndSaysWhatItCameFrom(t *testing.T) {
 		if after := reconstructionError(second, set); after > before/2 || reconstructionError(first, set) != before {
 			t.Errorf("%s: the error went from %.2f to %.2f, or the first model changed", name, before, after)
 		}
-		if len(stored.Layers[0].Curve) != 10 || stored.DataHash != store.NewOrigin(set, nil, 0).DataHash || !strings.Contains(stored.Settings, first.Stored().DataHash) {
+		if len(stored.Layers[0].Curve) != 10 || stored.DataHash != store.Hash(set.X) || !strings.Contains(stored.Settings, first.Stored().DataHash) {
 			t.Errorf("%s: %d epochs, and %+v", name, len(stored.Layers[0].Curve), stored.Origin)
 		}
 		if again := train(further, set, 0, 8); !reflect.DeepEqual(again, second) || entries() != kept {
@@ -102,8 +102,8 @@ func TestKeptLayersStayAsTheyAre(t *testing.T) {
 	lab, _ := chainLab(t.Context(), t)
 	set, layer := wideSpots(), rbm.Config{Hidden: 5, Epochs: 1}
 	want := sure(lab.DBN(set, layer, layer))
-	got := sure(lab.DBNAbove(want.Layers[0], set, layer))
-	if got.Layers[0] != want.Layers[0] || !reflect.DeepEqual(got.Layers[1].W, want.Layers[1].W) {
+	got := sure(lab.With(experiment.Training{From: want.Layers[0], Keep: 1}).DBN(set, layer))
+	if got.Layers[0].W != want.Layers[0].W || !reflect.DeepEqual(got.Layers[1].W, want.Layers[1].W) {
 		t.Error("a layer on a kept one is not that of the whole network")
 	}
 }
@@ -127,7 +127,7 @@ func TestLikelihoodBoundIsCloseBelowTheExactLikelihood(t *testing.T) {
 		}
 		exact += floats.LogSumExp(terms) / float64(set.Len())
 	}
-	bound := sure(lab.LikelihoodBound(m, set, set, rbm.AISConfig{Temperatures: 1000}))
+	bound := sure(lab.Likelihood(m, set, set, rbm.AISConfig{Temperatures: 1000}))
 	if bound.Mean > exact+3*bound.StdErr || bound.Mean < exact-0.3 || bound.StdErr > 0.05 {
 		t.Errorf("the bound is %+v, and the likelihood %.3f", bound, exact)
 	}

@@ -13,13 +13,13 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/classify"
+	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/progress"
 	"github.com/boltzlab/boltzlab/lib/rbm"
-	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // An audience notes what a Lab reports, and interrupts it before step stopAt.
@@ -27,6 +27,7 @@ type audience struct {
 	mu      sync.Mutex
 	notices string
 	reports int
+	first   float64 // the share done at the first report
 	curves  []progress.Curve
 	stopAt  int
 	stop    func()
@@ -36,14 +37,21 @@ func (a *audience) Progress(_ string, done, total int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if done < total {
-		a.reports++
+		if a.reports++; a.reports == 1 {
+			a.first = float64(done) / float64(total)
+		}
 	}
 	if a.stopAt > 0 && done == a.stopAt {
 		a.stop()
 	}
 }
 
-func (a *audience) Notice(text string)               { a.notices += text + "\n" }
+func (a *audience) Notice(text string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.notices += text + "\n"
+}
+
 func (a *audience) Watch(_ string, c progress.Curve) { a.curves = append(a.curves, c) }
 
 func attended(t *testing.T, dir string, stopAt int) (*experiment.Lab, *audience) {
@@ -130,18 +138,6 @@ func TestANewVersionTrainsAgainAndNaNIsNotKept(t *testing.T) {
 	}
 }
 
-func TestRunTakesEveryStepAndKeepsNothing(t *testing.T) {
-	lab, entries := chainLab(t.Context(), t)
-	c := &counter{state: []float32{0}, gain: 1}
-	if err := lab.Run("counter", c); err != nil || c.state[0] != 3 || entries() != 0 {
-		t.Errorf("%v: it counted to %g, and the cache holds %d", err, c.state[0], entries())
-	}
-	stopped, _ := attended(t, t.TempDir(), 2)
-	if err := stopped.Run("counter", c); !errors.Is(err, context.Canceled) || c.state[0] != 5 {
-		t.Errorf("%v: it counted on to %g", err, c.state[0])
-	}
-}
-
 func TestTheLibrarysTrainersAreLearnersLikeAnyOther(t *testing.T) {
 	set, dir := spots().Train, t.TempDir()
 	for i, start := range []func() experiment.Learner{
@@ -209,7 +205,9 @@ func TestAHookSeesTheSameEpochsNewResumedAndCached(t *testing.T) {
 	}
 }
 
-func entriesIn(dir string) int { return len(sure(sure(store.OpenCache(dir)).List())) }
+func entriesIn(dir string) int {
+	return len(sure(sure(experiment.Open(context.Background(), experiment.Options{Cache: dir})).Cache().List()))
+}
 
 func parametersOf(model any) []float32 {
 	switch m := model.(type) {
@@ -241,15 +239,29 @@ func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 	}
 }
 
-func TestOneDivergingJobLetsTheOthersFinish(t *testing.T) {
-	lab, entries := chainLab(t.Context(), t)
-	set := spots().Train
-	err := lab.Each("rates", 6, func(lab *experiment.Lab, i int) error {
-		_, err := lab.RBM(set, rbm.Config{Hidden: 3, Epochs: 2, Rate: []float64{5000, 0.1, 0.2, 0.3, 0.4, 0.5}[i]})
-		return err
-	})
-	if !errors.Is(err, descent.ErrDiverged) || entries() != 5 {
-		t.Errorf("%v, with %d models", err, entries())
+func TestOneDivergingSettingIsLeftOutAndTheOthersFinish(t *testing.T) {
+	lab, heard := attended(t, t.TempDir(), 0)
+	var rates compare.Groups[float64]
+	rates.Add("wild", 0.1, 5000)
+	rates.Add("tame", 0.1, 0.2)
+	train := func(lab *experiment.Lab, rate float64, _ uint64) (*rbm.RBM, error) {
+		return lab.RBM(spots().Train, rbm.Config{Hidden: 3, Epochs: 2, Rate: rate})
+	}
+	if models := sure(experiment.Map(lab, rates, train)); len(models) != 1 || models.Get("tame")[1] == nil || !strings.Contains(heard.notices, `"wild" is left out`) {
+		t.Errorf("got %v after %q", models.Names(), heard.notices)
+	}
+	if _, err := experiment.Map(lab, rates.Only("wild"), train); !errors.Is(err, descent.ErrDiverged) {
+		t.Errorf("with nothing left, got %v", err)
+	}
+}
+
+func TestTheBarResumesWhereTheNoticeSays(t *testing.T) {
+	set, dir, cfg := spots().Train, t.TempDir(), rbm.Config{Hidden: 3, Epochs: 25}
+	lab, _ := attended(t, dir, 7)
+	_, _ = lab.RBM(set, cfg)
+	lab, heard := attended(t, dir, 0)
+	if sure(lab.RBM(set, cfg)); !strings.Contains(heard.notices, "at 28%") || heard.first != 0.28 {
+		t.Errorf("the bar started at %g under %q", heard.first, heard.notices)
 	}
 }
 
@@ -257,14 +269,14 @@ func TestOneDivergingJobLetsTheOthersFinish(t *testing.T) {
 func TestAJobMayReportFromSeveralGoroutines(t *testing.T) {
 	lab, _ := attended(t, "", 0)
 	learners := make([]*counter, 8)
-	err := lab.Each("job", 1, func(lab *experiment.Lab, _ int) error {
+	_, err := experiment.Sweep(lab, "job", []int{0}, func(lab *experiment.Lab, _ int) (int, error) {
 		var all sync.WaitGroup
 		for i := range learners {
 			learners[i] = &counter{state: []float32{0}, gain: 1}
 			all.Go(func() { sure(lab.Train("counter", learners[i])) })
 		}
 		all.Wait()
-		return nil
+		return 0, nil
 	})
 	if err != nil || slices.ContainsFunc(learners, func(c *counter) bool { return c.state[0] != 3 }) {
 		t.Errorf("%v, or a learner did not finish", err)

@@ -3,19 +3,17 @@ package experiment
 import (
 	"errors"
 	"fmt"
-	"reflect"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // A Model is a trained RBM, DBN or CAE.
 type Model interface{ Stored() *store.Model }
-
-func missing(m Model) bool {
-	v := reflect.ValueOf(m)
-	return m == nil || v.Kind() == reflect.Pointer && v.IsNil()
-}
 
 // Training says where training starts, how it is watched and when it stops. Every field is optional.
 // In a stack or a partitioned RBM, each layer or level is watched and stopped on its own.
@@ -41,31 +39,28 @@ type Training struct {
 	Every int
 }
 
-// An Epoch is what [Training.AfterEpoch] sees.
-type Epoch struct {
-	Task         string  // names the learner, layer or level
-	Number       int     // from 1
-	Train, Valid float64 // the losses, or NaN for a set that was not given
-	Model        any     // a *rbm.RBM, a *cae.Layer, a *classify.MLP, or your own learner; do not change it
-}
+// An Epoch is what [Training.AfterEpoch] sees: the Task's name, the epoch's Number from 1, the losses on
+// Train and Valid, and the Model. That is a *rbm.RBM, a *cae.Layer, a *classify.MLP or your own learner; do not change it.
+type Epoch = run.Epoch
 
 // With returns a Lab whose Train, RBM, Partitioned, DBN, CAE and FineTune follow t. Only From, Keep and Patience
 // change a model, so one that was watched answers later calls that are not.
-func (l *Lab) With(t Training) *Lab {
-	lab := *l
-	lab.training = &t
-	return &lab
+func (l *Lab) With(t Training) *Lab { return &Lab{l.run, t} }
+
+// watch says how to watch a layer, which sees the watched sets through the layers below it, if there are any.
+func (t Training) watch(below stack) run.Watch {
+	codes := func(set *dataset.Set) *dataset.Set {
+		if set == nil || below == nil || below.Depth() == 0 {
+			return set
+		}
+		return &dataset.Set{X: below.Encode(set.X)}
+	}
+	return run.Watch{Train: codes(t.Train), Valid: codes(t.Valid), Patience: t.Patience, Every: t.Every, AfterEpoch: t.AfterEpoch}
 }
-
-func (t Training) scores() bool  { return t.Train != nil || t.Valid != nil }
-func (t Training) watches() bool { return t.scores() || t.AfterEpoch != nil }
-
-// hooks reports whether AfterEpoch is called after that epoch.
-func (t Training) hooks(epoch int) bool { return t.AfterEpoch != nil && epoch%max(t.Every, 1) == 0 }
 
 // none is for the experiments that decide for themselves how they train.
 func (t Training) none() error {
-	if t.watches() || t.From != nil || t.Keep != 0 || t.Patience != 0 {
+	if t.Train != nil || t.Valid != nil || t.AfterEpoch != nil || t.From != nil || t.Keep != 0 || t.Patience != 0 {
 		return errors.New("this experiment cannot follow Lab.With, which is for Train, RBM, Partitioned, DBN, CAE and FineTune: call it on the plain Lab")
 	}
 	return nil
@@ -91,29 +86,27 @@ func (t Training) check(visible int) error {
 	return nil
 }
 
-func (t Training) stored() (*store.Model, error) {
-	if missing(t.From) {
-		return nil, errors.New("there is no model to go on from: set From to a trained one")
+// start checks the set and t for a model with settings for so many layers. It returns From, or else a model of no layers.
+func (t Training) start(kind string, set *dataset.Set, layers int) (*store.Model, error) {
+	if empty(set) {
+		return nil, errors.New("there is no data to train on: this data set is empty, or lacks the split that you asked for")
 	}
-	return t.From.Stored(), nil
-}
-
-// stack checks t for a stack with settings for so many layers, and returns From, or else a model of no layers.
-func (t Training) stack(kind string, visible, layers int) (*store.Model, error) {
-	if err := t.check(visible); err != nil || t.From == nil && t.Keep == 0 {
+	if err := t.check(set.X.Cols); err != nil || t.From == nil && t.Keep == 0 {
 		return &store.Model{Kind: kind}, err
 	}
-	from, err := t.stored()
-	if err != nil {
-		return nil, err
+	if lo.IsNil(t.From) {
+		return nil, errors.New("there is no model to go on from: set From to a trained one")
 	}
+	from := t.From.Stored()
 	switch depth := len(from.Layers); {
-	case t.Keep > depth:
-		err = fmt.Errorf("cannot keep %d layers of a model that has %d", t.Keep, depth)
+	case from.Kind != kind && (from.Kind != "rbm" || kind != "dbn"):
+		return nil, fmt.Errorf("the model to go on from is of kind %q, not a %s", from.Kind, strings.ToUpper(kind))
+	case t.Keep > depth || t.Keep > 0 && kind == "rbm":
+		return nil, fmt.Errorf("cannot keep %d layers of a model that has %d, and train it too", t.Keep, depth)
 	case t.Keep+layers < depth:
-		err = fmt.Errorf("the model to go on from has %d layers, but only %d are kept or have settings: give settings for each, or go on from its Head", depth, t.Keep+layers)
-	case depth > 0 && from.Inputs() != visible:
-		err = fmt.Errorf("the examples have %d values, but the first layer takes %d: use data of the size it was trained on", visible, from.Inputs())
+		return nil, fmt.Errorf("the model to go on from has %d layers, but only %d are kept or have settings: give settings for each, or go on from its Head", depth, t.Keep+layers)
+	case depth > 0 && from.Inputs() != set.X.Cols:
+		return nil, fmt.Errorf("the examples have %d values, but the first layer takes %d: use data of the size it was trained on", set.X.Cols, from.Inputs())
 	}
-	return from, err
+	return from, nil
 }

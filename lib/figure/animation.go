@@ -39,11 +39,8 @@ func (a Animation) frames() int {
 	return n
 }
 
-// WriteGIF renders the animation as a GIF that loops.
-func (a Animation) WriteGIF(w io.Writer) error {
-	if err := a.validate(); err != nil {
-		return fmt.Errorf("figure: %w", err)
-	}
+// writeGIF renders the animation as a GIF that loops.
+func (a Animation) writeGIF(w io.Writer) error {
 	var film gif.GIF
 	for t := range a.frames() {
 		var tiles []box
@@ -54,7 +51,7 @@ func (a Animation) WriteGIF(w io.Writer) error {
 		counter := textLine(labelText, fmt.Sprintf("step %d", t*max(a.Every, 1)))
 		counter = above(0, counter, box{w: 110, h: 1, draw: above(0).draw}) // every frame has one size
 		body := above(4, beside(6, tiles...), counter, paragraph(noteText, a.Note, pageWidth))
-		film.Image = append(film.Image, quantise(rasterise(onWhite(titled(a.Title, body, pageWidth))).Image()))
+		film.Image = append(film.Image, onWhite(titled(a.Title, body, pageWidth), 0).raster(72))
 		film.Delay = append(film.Delay, max(2, 100/cmp.Or(max(a.FPS, 0), 8)))
 	}
 	return gif.EncodeAll(w, &film)

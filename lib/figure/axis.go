@@ -93,7 +93,7 @@ func (a Axis) apply(to *plot.Axis, lo, hi float64, n int) {
 	to.Tick.Label.Font, to.Tick.Label.Color = smallText.Font, ink
 	to.Color, to.Width = noteText.Color, 1
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = noteText.Color, 1, 4
-	to.Tick.Marker = plot.ConstantTicks(a.ticks(lo, hi, n))
+	to.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return a.ticks(lo, hi, n) })
 	if a.Log {
 		to.Scale = plot.LogScale{}
 	}

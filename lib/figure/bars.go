@@ -21,6 +21,8 @@ type Bars struct {
 	// Format, such as "%.2f", writes each value above its bar.
 	Format        string
 	Width, Height int
+
+	fill bool
 }
 
 // Add appends series to the chart.
@@ -60,11 +62,11 @@ func (b Bars) legend() []entry {
 	for i, s := range b.Series {
 		entries = append(entries, entry{name: s.Name, colour: s.Colour.or(Colour(i + 1)), bar: true})
 	}
-	return append(entries, ruleEntries(b.Rules)...)
+	return append(entries, Plot{Rules: b.Rules}.legend()...)
 }
 
-func (b Bars) body(room vg.Length) box {
-	p := Plot{Title: b.Title, X: Axis{Label: b.X.Label, Names: b.groups()}, Y: b.Y, Rules: b.Rules, Width: b.Width, Height: b.Height}
+func (b Bars) axes(room vg.Length) axes {
+	p := Plot{Title: b.Title, X: Axis{Label: b.X.Label, Names: b.groups()}, Y: b.Y, Rules: b.Rules, Width: b.Width, Height: b.Height, fill: b.fill}
 	p.Y.Zero = true
 	var ys []float64
 	for _, s := range b.Series {

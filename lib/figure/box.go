@@ -57,11 +57,12 @@ func beside(gap vg.Length, boxes ...box) box {
 	return all
 }
 
-func onWhite(b box) box {
-	w, h := whole(b.w)+2*margin, whole(b.h)+2*margin
+// onWhite centres b on a white page, which is at least so wide within its margins.
+func onWhite(b box, least vg.Length) box {
+	w, h := max(whole(b.w), least)+2*margin, whole(b.h)+2*margin
 	return box{w, h, func(c draw.Canvas, left, top vg.Length) {
 		fill(c, color.White, rect(left, top, w, h))
-		b.draw(c, left+margin, top-margin)
+		b.draw(c, left+whole((w-whole(b.w))/2), top-margin)
 	}}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // A Colour is one of the colours that Okabe and Ito chose to stay distinct
-// under colour blindness. The zero value lets the figure choose.
+// under colour blindness, or one from [RGB]. The zero value lets the figure choose.
 type Colour int
 
 // The colours, in the order in which series take them. Colour(i+1) is the
@@ -22,6 +22,11 @@ const (
 	Grey
 )
 
+// RGB returns any other colour.
+func RGB(red, green, blue uint8) Colour {
+	return 1<<24 | Colour(red)<<16 | Colour(green)<<8 | Colour(blue)
+}
+
 var (
 	ink       = color.Gray{Y: 34}
 	gridColor = color.Gray{Y: 232}
@@ -36,6 +41,9 @@ var (
 func (c Colour) or(fallback Colour) color.RGBA {
 	if c <= 0 {
 		c = fallback
+	}
+	if c >= 1<<24 {
+		return color.RGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), 255}
 	}
 	return palette[int(c-1)%len(palette)]
 }

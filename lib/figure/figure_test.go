@@ -23,7 +23,7 @@ import (
 func rendered(t rapid.TB, f Figure) image.Image {
 	t.Helper()
 	var b bytes.Buffer
-	if err := WritePNG(&b, f); err != nil {
+	if err := (Look{}).Write(&b, ".png", f); err != nil {
 		t.Fatal(err)
 	}
 	img, err := png.Decode(&b)
@@ -74,7 +74,7 @@ func TestEveryFigureRendersInEveryFormat(t *testing.T) {
 				t.Errorf("the PNG of size %v is blank, too wide or not on white", size)
 			}
 			var svg, pdf bytes.Buffer
-			if err := errors.Join(WriteSVG(&svg, f), WritePDF(&pdf, f)); err != nil {
+			if err := errors.Join((Look{}).Write(&svg, ".svg", f), (Look{}).Write(&pdf, ".pdf", f)); err != nil {
 				t.Fatal(err)
 			}
 			if !bytes.HasPrefix(pdf.Bytes(), []byte("%PDF")) {
@@ -203,7 +203,7 @@ func TestAnimationPlaysEveryRow(t *testing.T) {
 	a := Animation{Shape: dataset.Shape{Height: 2, Width: 1}}
 	a.Add("chain", Grid([][]float64{{0, 1}, {1, 0}, {0, 0}}))
 	var b bytes.Buffer
-	if err := a.WriteGIF(&b); err != nil {
+	if err := (Look{}).Write(&b, ".gif", a); err != nil {
 		t.Fatal(err)
 	}
 	film, err := gif.DecodeAll(&b)
@@ -220,20 +220,20 @@ func TestAnimationPlaysEveryRow(t *testing.T) {
 func TestBadFiguresNameTheFault(t *testing.T) {
 	x, one := Grid([][]int{{1, 2, 3}}), []Series{{Y: []float64{1}}}
 	for want, f := range map[string]Figure{
-		"is nil":               nil,
-		"add a Series":         Plot{},
-		"1 values in Y and 2":  Plot{Series: []Series{{X: []float64{1, 2}, Y: []float64{1}}}},
-		"both Low and High":    Plot{Series: []Series{{Low: []float64{1}, Y: []float64{1}}}},
-		"from 2 to 1":          Plot{Series: one, X: Axis{Min: 2, Max: 1}},
-		"make Min positive":    Plot{Series: one, Y: Axis{Log: true, Max: 1}},
-		"1 bars for 2 groups":  Bars{Series: one, X: Axis{Names: []string{"a", "b"}}},
-		"set Values":           Heat{},
-		"not a 2×2 image":      Images{X: x, Shape: dataset.Shape{Height: 2, Width: 2}},
-		`strip "empty"`:        Strips{Rows: []Strip{{Label: "empty"}}},
-		"joins nodes 0 and 1":  Diagram{Nodes: []Node{{}}, Edges: []Edge{{To: 1}}},
-		"panel 2: the diagram": Panels{Figures: []Figure{Plot{Series: one}, Diagram{}}},
+		"nothing to draw; give": nil,
+		"add a Series":          Plot{},
+		"1 values in Y and 2":   Plot{Series: []Series{{X: []float64{1, 2}, Y: []float64{1}}}},
+		"both Low and High":     Plot{Series: []Series{{Low: []float64{1}, Y: []float64{1}}}},
+		"from 2 to 1":           Plot{Series: one, X: Axis{Min: 2, Max: 1}},
+		"make Min positive":     Plot{Series: one, Y: Axis{Log: true, Max: 1}},
+		"1 bars for 2 groups":   Bars{Series: one, X: Axis{Names: []string{"a", "b"}}},
+		"set Values":            Heat{},
+		"not a 2×2 image":       Images{X: x, Shape: dataset.Shape{Height: 2, Width: 2}},
+		`strip "empty"`:         Strips{Rows: []Strip{{Label: "empty"}}},
+		"joins nodes 0 and 1":   Diagram{Nodes: []Node{{}}, Edges: []Edge{{To: 1}}},
+		"panel 2: the diagram":  Panels{Figures: []Figure{Plot{Series: one}, Diagram{}}},
 	} {
-		if err := WritePNG(io.Discard, f); err == nil || !strings.Contains(err.Error(), want) {
+		if err := (Look{}).Write(io.Discard, ".png", f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -243,7 +243,7 @@ func TestLettersThatTheFontLacksAreDrawn(t *testing.T) {
 	drawn := map[string]string{}
 	for _, name := range []string{"猫", "狗", "고양이", "\U0001F408", "\U0001F415"} {
 		var out bytes.Buffer
-		if err := WritePNG(&out, Bars{X: Axis{Names: []string{name}}, Series: []Series{{Y: []float64{1}}}}); err != nil || drawn[out.String()] != "" {
+		if err := (Look{}).Write(&out, ".png", Bars{X: Axis{Names: []string{name}}, Series: []Series{{Y: []float64{1}}}}); err != nil || drawn[out.String()] != "" {
 			t.Errorf("%s looks like %s (%v)", name, drawn[out.String()], err)
 		}
 		drawn[out.String()] = name

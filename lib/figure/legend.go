@@ -19,12 +19,13 @@ type entry struct {
 
 // A chart is a figure whose legend can be drawn apart, for panels to share.
 type chart interface {
-	body(room vg.Length) box
+	Exhibit
+	axes(room vg.Length) axes
 	legend() []entry
 }
 
 func withLegend(c chart, room vg.Length) box {
-	body := c.body(room)
+	body := c.axes(room).box()
 	return above(6, body, legendBox(c.legend(), body.w))
 }
 
@@ -61,21 +62,26 @@ func (e entry) drawMarker(c draw.Canvas, at vg.Point, radius vg.Length) {
 	c.FillPolygon(e.colour, corners)
 }
 
+// Thumbnail draws the sample of a series that stands before its name.
+func (e entry) Thumbnail(c *draw.Canvas) {
+	left, right, middle := c.Min.X, c.Max.X, c.Center()
+	if e.band {
+		fill(*c, translucent(e.colour), rect(left, middle.Y+6, right-left, 12))
+	}
+	if e.bar {
+		fill(*c, e.colour, rect(right-14, middle.Y+6, 14, 12))
+	}
+	if e.width > 0 {
+		c.StrokeLine2(e.line(), left, middle.Y, right, middle.Y)
+	}
+	e.drawMarker(*c, middle, 4)
+}
+
 func (e entry) box() box {
 	const key, h = 26, 18
 	return box{key + 6 + whole(labelText.Width(e.name)), h, func(c draw.Canvas, left, top vg.Length) {
-		y := top - h/2
-		if e.band {
-			fill(c, translucent(e.colour), rect(left, y+6, key, 12))
-		}
-		if e.bar {
-			fill(c, e.colour, rect(left+key-14, y+6, 14, 12))
-		}
-		if e.width > 0 {
-			c.StrokeLine2(e.line(), left, y, left+key, y)
-		}
-		e.drawMarker(c, vg.Point{X: left + key/2, Y: y}, 4)
-		c.FillText(aligned(labelText, draw.XLeft, draw.YCenter), vg.Point{X: left + key + 6, Y: y + 1}, e.name)
+		e.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: rect(left, top, key, h)})
+		c.FillText(aligned(labelText, draw.XLeft, draw.YCenter), vg.Point{X: left + key + 6, Y: top - h/2 + 1}, e.name)
 	}}
 }
 

@@ -73,7 +73,7 @@ func (p Panels) layout(room vg.Length) box {
 		var row []box
 		for _, f := range figures {
 			if shared {
-				row = append(row, f.(chart).body(each))
+				row = append(row, f.(chart).axes(each).box())
 			} else {
 				row = append(row, f.layout(each))
 			}
@@ -86,6 +86,6 @@ func (p Panels) layout(room vg.Length) box {
 	}
 	heading := titleText
 	heading.Font.Size += 2
-	width := max(body.w, min(room, 600))
+	width := max(min(body.w, room), min(room, 600))
 	return above(8, paragraph(heading, p.Title, width), body, paragraph(noteText, p.Note, width))
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -20,6 +21,8 @@ type Plot struct {
 	Rules  []Rule
 	// Width and Height are those of the axes with their labels. By default they suit the room.
 	Width, Height int
+
+	fill bool // whether it takes all the room, however wide
 }
 
 // A Rule is a dashed reference line across a plot: horizontal, at y = At, unless Vertical.
@@ -47,43 +50,39 @@ func (p Plot) validate() error {
 func (p Plot) layout(room vg.Length) box { return withLegend(p, room) }
 
 func (p Plot) legend() []entry {
-	var entries []entry
-	for i, s := range p.Series {
-		entries = append(entries, s.entry(i))
-	}
-	return append(entries, ruleEntries(p.Rules)...)
+	return append(lo.Map(p.Series, Series.entry), lo.Map(p.Rules, func(r Rule, _ int) entry { return r.entry() })...)
 }
 
-func (p Plot) body(room vg.Length) box {
+func (p Plot) axes(room vg.Length) axes {
 	var xs, ys []float64
 	for _, s := range p.Series {
 		low, high := s.bounds()
 		xs, ys = append(xs, s.xs()...), slices.Concat(ys, s.Y, low, high)
 	}
 	return p.frame(room, xs, ys, func(a area) {
-		for _, s := range p.styled() {
-			s.drawBand(a)
+		var marks []mark
+		for i, s := range p.Series {
+			s.drawBand(a, s.entry(i))
 		}
-		for _, s := range p.styled() {
-			s.draw(a)
+		for i, s := range p.Series {
+			marks = append(marks, s.draw(a, s.entry(i))...)
 		}
+		writeLabels(a, marks)
 	})
 }
 
-func (p Plot) styled() []styledSeries {
-	styled := make([]styledSeries, len(p.Series))
-	for i, s := range p.Series {
-		styled[i] = styledSeries{s, s.entry(i)}
-	}
-	return styled
+// axes are one of gonum's plots, with the title and the size that it is to have.
+type axes struct {
+	*plot.Plot
+	title string
+	w, h  vg.Length
 }
 
-// frame draws the title, axes, grid and rules around the data, whose
-// coordinates are xs and ys.
-func (p Plot) frame(room vg.Length, xs, ys []float64, data func(area)) box {
-	w := vg.Length(cmp.Or(max(p.Width, 0), int(min(room, 700))))
-	h := vg.Length(cmp.Or(max(p.Height, 0), int(min(360, 130+0.4*w))))
-	w, h = max(w, 150), max(h, 120)
+func (a axes) box() box { return titled(a.title, plotBox(a.Plot, a.w, a.h), a.w) }
+
+// frame puts axes, a grid and the rules around the data, whose coordinates are xs and ys.
+func (p Plot) frame(room vg.Length, xs, ys []float64, data func(area)) axes {
+	w, h := size(lo.Ternary(p.fill, cmp.Or(p.Width, int(room)), p.Width), p.Height, room)
 	for _, r := range p.Rules {
 		if r.Vertical {
 			xs = append(xs, r.At)
@@ -92,13 +91,13 @@ func (p Plot) frame(room vg.Length, xs, ys []float64, data func(area)) box {
 		}
 	}
 	g := plot.New()
-	lo, hi := p.X.span(xs)
-	if len(p.X.Ticks)+len(p.X.Names) == 0 && !p.X.Log && hi-lo < 10 && allWhole(xs) {
-		p.X.Ticks = counting(int(math.Ceil(lo)), int(hi-lo)+1) // there is no epoch 1.5
+	from, to := p.X.span(xs)
+	if len(p.X.Ticks)+len(p.X.Names) == 0 && !p.X.Log && to-from < 10 && allWhole(xs) {
+		p.X.Ticks = counting(int(math.Ceil(from)), int(to-from)+1) // there is no epoch 1.5
 	}
-	p.X.apply(&g.X, lo, hi, max(4, int(w/70)))
-	lo, hi = p.Y.span(ys)
-	p.Y.apply(&g.Y, lo, hi, max(4, int(h/42)))
+	p.X.apply(&g.X, from, to, max(4, int(w/70)))
+	from, to = p.Y.span(ys)
+	p.Y.apply(&g.Y, from, to, max(4, int(h/42)))
 	h += slant(&g.X, p.X.Names, w-70)
 
 	grid := plotter.NewGrid()
@@ -113,7 +112,13 @@ func (p Plot) frame(room vg.Length, xs, ys []float64, data func(area)) box {
 			r.draw(a)
 		}
 	}))
-	return titled(p.Title, plotBox(g, w, h), w)
+	return axes{g, p.Title, w, h}
+}
+
+// size returns that of a plot. What is not given suits the room.
+func size(width, height int, room vg.Length) (w, h vg.Length) {
+	w = vg.Length(cmp.Or(max(width, 0), int(min(room, 700))))
+	return max(w, 150), max(vg.Length(cmp.Or(max(height, 0), int(min(360, 130+0.4*w)))), 120)
 }
 
 func allWhole(values []float64) bool {
@@ -165,14 +170,6 @@ func (p painter) Plot(c draw.Canvas, g *plot.Plot) { p(area{c, g}) }
 
 func (r Rule) entry() entry {
 	return entry{name: r.Name, colour: r.Colour.or(Black), width: 1.2, dashed: true}
-}
-
-func ruleEntries(rules []Rule) []entry {
-	var entries []entry
-	for _, r := range rules {
-		entries = append(entries, r.entry())
-	}
-	return entries
 }
 
 func (r Rule) draw(a area) {

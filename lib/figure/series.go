@@ -2,10 +2,12 @@ package figure
 
 import (
 	"fmt"
+	"image"
 	"image/color"
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -25,6 +27,7 @@ type Series struct {
 	Style  Style
 	Colour Colour
 	Dashed bool
+	Notes  []string // sentences for the small print below the figure, such as what was measured
 }
 
 // A Style says how a series is drawn. The zero value is a line, with markers
@@ -110,19 +113,14 @@ func (s Series) entry(i int) entry {
 		e.width = 2
 	}
 	if s.Style == Points || s.Style != Line && len(s.Y) <= 20 {
-		e.marker = 1 + slices.Index(palette, e.colour) // shapes tell series apart in print
+		e.marker = 1 + max(0, slices.Index(palette, e.colour)) // shapes tell series apart in print
 	}
 	return e
 }
 
-type styledSeries struct {
-	Series
-	look entry
-}
-
 func translucent(c color.RGBA) color.Color { return color.NRGBA{c.R, c.G, c.B, 50} }
 
-func (s styledSeries) drawBand(a area) {
+func (s Series) drawBand(a area, look entry) {
 	xs := s.xs()
 	var lower, upper []vg.Point
 	for i := range s.Low {
@@ -133,11 +131,11 @@ func (s styledSeries) drawBand(a area) {
 		}
 	}
 	if slices.Reverse(upper); len(upper) > 1 {
-		a.FillPolygon(translucent(s.look.colour), a.ClipPolygonXY(append(lower, upper...)))
+		a.FillPolygon(translucent(look.colour), a.ClipPolygonXY(append(lower, upper...)))
 	}
 }
 
-func (s styledSeries) draw(a area) {
+func (s Series) draw(a area, look entry) (marks []mark) {
 	xs := s.xs()
 	runs := [][]vg.Point{nil}
 	for i, y := range s.Y {
@@ -148,12 +146,12 @@ func (s styledSeries) draw(a area) {
 		}
 	}
 	for _, run := range runs {
-		if s.look.width > 0 && len(run) > 1 {
-			a.line(s.look.line(), run...)
+		if look.width > 0 && len(run) > 1 {
+			a.line(look.line(), run...)
 		}
 	}
 	for i, e := range s.Err {
-		errorBar(a, s.look.colour, xs[i], s.Y[i], e)
+		errorBar(a, look.colour, xs[i], s.Y[i], e)
 	}
 	radius := vg.Length(4)
 	if len(s.Y) > 100 {
@@ -161,24 +159,44 @@ func (s styledSeries) draw(a area) {
 	}
 	for i, y := range s.Y {
 		if p, ok := a.at(xs[i], y); ok && a.Contains(p) {
-			s.look.drawMarker(a.Canvas, p, radius)
-			if len(s.Labels) > 0 {
-				pointLabel(a, p, s.Labels[i])
+			look.drawMarker(a.Canvas, p, radius)
+			marks = append(marks, mark{p, lo.NthOrEmpty(s.Labels, i)})
+		}
+	}
+	return marks
+}
+
+// A mark is a point that was drawn, with its label if it has one.
+type mark struct {
+	vg.Point
+	label string
+}
+
+// writeLabels puts each label in the nearest place round its point that covers no point and no other label,
+// and lies inside the plot. One that has to stand further off gets a line to its point.
+func writeLabels(a area, marks []mark) {
+	covered := func(centre vg.Point, w, h vg.Length) image.Rectangle {
+		return image.Rect(int(centre.X-w/2), int(centre.Y-h/2), int(centre.X+w/2), int(centre.Y+h/2))
+	}
+	inside := image.Rect(int(a.Min.X), int(a.Min.Y), int(a.Max.X), int(a.Max.Y)+6)
+	taken := lo.Map(marks, func(m mark, _ int) image.Rectangle { return covered(m.Point, 8, 8) })
+	for _, m := range lo.Filter(marks, func(m mark, _ int) bool { return m.label != "" }) {
+		const around, rings = 8, 8
+		w, h := smallText.Width(m.label)+2, smallText.Height(m.label)
+		for try := range around*rings + 1 { // the last try is the first again, for when nothing is free
+			sin, cos := math.Sincos(2 * math.Pi * float64(try+1) / around)
+			way, gap := vg.Point{X: vg.Length(math.Round(cos)), Y: vg.Length(math.Round(sin))}, 5+12*vg.Length(try/around%rings)
+			near := m.Add(way.Scale(gap))
+			centre := near.Add(vg.Point{X: way.X * w / 2, Y: way.Y * h / 2})
+			if place := covered(centre, w, h); try == around*rings || place.In(inside) && !slices.ContainsFunc(taken, place.Overlaps) {
+				if taken = append(taken, place); gap > 5 {
+					a.line(draw.LineStyle{Color: noteText.Color, Width: 0.5}, m.Point, near)
+				}
+				a.FillText(smallText, centre, m.label)
+				break
 			}
 		}
 	}
-}
-
-// pointLabel writes above and to the right of p, unless that would leave the plot.
-func pointLabel(a area, p vg.Point, label string) {
-	style, offset := aligned(smallText, draw.XLeft, draw.YBottom), vg.Point{X: 5, Y: 3}
-	if p.X+offset.X+style.Width(label) > a.Max.X {
-		style.XAlign, offset.X = draw.XRight, -5
-	}
-	if p.Y+offset.Y+style.Height(label) > a.Max.Y+6 {
-		style.YAlign, offset.Y = draw.YTop, -3
-	}
-	a.FillText(style, p.Add(offset), label)
 }
 
 func errorBar(a area, colour color.Color, x, y, e float64) {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -46,25 +47,12 @@ func Below(figures ...Figure) Panels { return Panels{Figures: figures, Columns: 
 
 // Titled returns the figure under a title.
 func Titled(title string, f Figure) Figure {
-	switch f := f.(type) {
-	case Plot:
-		f.Title = title
-		return f
-	case Bars:
-		f.Title = title
-		return f
-	case Heat:
-		f.Title = title
-		return f
-	case Images:
-		f.Title = title
-		return f
-	case Strips:
-		f.Title = title
-		return f
-	case Diagram:
-		f.Title = title
-		return f
+	if _, nested := f.(Panels); !nested && reflect.ValueOf(f).Kind() == reflect.Struct {
+		copied := reflect.New(reflect.TypeOf(f)).Elem()
+		if copied.Set(reflect.ValueOf(f)); copied.FieldByName("Title").IsValid() { // all figures but a Gonum have one
+			copied.FieldByName("Title").SetString(title)
+			return copied.Interface().(Figure)
+		}
 	}
 	return Panels{Title: title, Figures: []Figure{f}}
 }

@@ -27,7 +27,7 @@ func TestSpatialPlotsDrawEveryLayout(t *testing.T) {
 			t.Errorf("shape %v: the plot does not show the correlation", shape)
 		}
 		panels := figure.Panels{Figures: []figure.Figure{figure.Variogram(r), figure.Correlation(r), figure.Directions(r)}}
-		if err := figure.WriteSVG(io.Discard, panels); err != nil {
+		if err := (figure.Look{}).Write(io.Discard, ".svg", panels); err != nil {
 			t.Errorf("shape %v: %v", shape, err)
 		}
 	}

@@ -20,6 +20,7 @@ type Strips struct {
 	ColumnLabels []string
 	Signed       bool
 	Zoom         int
+	Notes        []string // sentences for the small print below the figure
 }
 
 // A Strip is a sequence of pictures, one in each row of X.

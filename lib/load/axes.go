@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // viewOf decides what each axis of a means. labels is the number of labels, or
@@ -37,7 +38,7 @@ func (r *reader) viewOf(a *array, labels int) (view, dataset.Shape, error) {
 		v.width, v.columnStride = take(pixels)
 		v.examples, v.stride = take(0)
 		v.groups, v.groupStride = take(0)
-		r.notef("Array %v was read as %d batches or classes of %d examples; --label last makes the former the labels, and --label first the latter.", a, v.groups, v.examples)
+		r.notef("Array %v was read as %d batches or classes of %d examples; {Label last} makes the former the labels, and {Label first} the latter.", a, v.groups, v.examples)
 		return v, dataset.Shape{}, nil
 	default:
 		axis, err := r.exampleAxis(a, dims, labels)
@@ -48,7 +49,7 @@ func (r *reader) viewOf(a *array, labels int) (view, dataset.Shape, error) {
 		v.examples, v.stride = take(axis)
 	}
 	if long, ok := lo.Find(a.dims, looksLikePixels); ok && a.matlab && len(a.dims) == 3 && r.Examples == "" && labels != v.examples && slices.Min(dims) > 1 && slices.Max(dims) > 8*slices.Min(dims) {
-		return view{}, dataset.Shape{}, fmt.Errorf("array %v could hold batches or classes of rows of %d values, or very narrow images; give --shape %[3]dx%[3]d for the first, or --examples first or last for the second", a, long, side(long))
+		return view{}, dataset.Shape{}, advice.Errorf("array %v could hold batches or classes of rows of %d values, or very narrow images; give {Shape %[3]dx%[3]d} for the first, or {Examples first} or last for the second", a, long, side(long))
 	}
 	switch {
 	case len(dims) == 3 && isChannels(dims[2]):
@@ -107,15 +108,15 @@ func (r *reader) exampleAxis(a *array, dims []int, labels int) (int, error) {
 	}
 	likelyLast, doubtful := guessAxis(dims, a.matlab)
 	if doubtful {
-		return 0, fmt.Errorf("array %v could hold %d examples along its first axis or %d along its last; say which with --examples first or --examples last",
+		return 0, advice.Errorf("array %v could hold %d examples along its first axis or %d along its last; say which with {Examples first} or {Examples last}",
 			a, dims[0], dims[end])
 	}
 	if likelyLast {
-		r.notef("The last axis was taken to count the examples; --examples first reads it the other way.")
+		r.notef("The last axis was taken to count the examples; {Examples first} reads it the other way.")
 		return end, nil
 	}
 	if a.matlab {
-		r.notef("The first axis was taken to count the examples; --examples last reads it the other way.")
+		r.notef("The first axis was taken to count the examples; {Examples last} reads it the other way.")
 	}
 	return 0, nil
 }

@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/faces"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // builtIn returns a set that ships with the library.
@@ -18,7 +18,7 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	r.format = data.Format
 	err := r.checkUsed()
 	if err == nil && (r.Scale != "" || r.Transpose || r.Shape == field) {
-		err = errors.New("--scale, --transpose and --shape field do not apply to a built-in set; leave them out")
+		err = advice.Errorf("{Scale}, {Transpose} and {Shape field} do not apply to a built-in set; leave them out")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -48,7 +48,7 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	if err = cmp.Or(err, r.code(data, parts, sets)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	data.Low, data.High, data.Notes = data.Train.Coding.Low, data.Train.Coding.High, r.notes
+	data.Low, data.High, data.Notes, data.notes = data.Train.Coding.Low, data.Train.Coding.High, convert(r.notes, error.Error), r.notes
 	return data, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/maruel/natural"
 	"github.com/samber/lo"
 
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -82,7 +83,7 @@ func (r *reader) labelFilesBeside(path string) []*array {
 		if f := r.openFile(dir + e.Name()); f.problem != nil && oneOf(filepath.Ext(f.path), ".npy", ".gz", "") || oneOf(f.format, formatIDX, formatNPY) {
 			files = append(files, f)
 		} else if r.Label == "" {
-			r.notef("%v lies beside the data but was not read; --label with its path reads it.", f)
+			r.notef("%v lies beside the data but was not read; {Label} with its path reads it.", f)
 		}
 	}
 	return r.fileArrays(files)
@@ -122,7 +123,7 @@ func (r *reader) readArrays(arrays []*array) ([]*part, error) {
 func (r *reader) noteUnused(arrays []*array) {
 	slices.SortStableFunc(arrays, func(a, b *array) int { return int(splitOf(b.name) - splitOf(a.name)) }) // a long list is cut
 	if len(arrays) > 0 {
-		r.notef("Not used: %s; --array and --label choose among the arrays.", list(arrays))
+		r.notef("Not used: %s; {Array} and {Label} choose among the arrays.", list(arrays))
 	}
 }
 
@@ -139,7 +140,7 @@ func (r *reader) readClasses(arrays, unused []*array) (parts []*part, err error)
 				return nil, err
 			}
 			if len(pieces) > 0 && (p.x.Cols != whole.x.Cols || p.shape != whole.shape) {
-				return nil, fmt.Errorf("%v and %v hold examples of different sizes; give --examples, or choose one with --array", group[0], a)
+				return nil, advice.Errorf("%v and %v hold examples of different sizes; give {Examples}, or choose one with {Array}", group[0], a)
 			}
 			p.labels = append(whole.labels, slices.Repeat(classPattern.FindStringSubmatch(a.name)[1:], p.x.Rows)...)
 			whole, pieces = p, append(pieces, p.x)
@@ -147,7 +148,7 @@ func (r *reader) readClasses(arrays, unused []*array) (parts []*part, err error)
 		whole.x, whole.split = matrix.Stack(pieces...), splitOf(group[0].name)
 		parts = append(parts, whole)
 	}
-	r.notef("The arrays %s each hold one class, and the numbers in their names are the labels; --label none leaves those out.", list(arrays))
+	r.notef("The arrays %s each hold one class, and the numbers in their names are the labels; {Label none} leaves those out.", list(arrays))
 	r.noteUnused(unused)
 	return parts, nil
 }
@@ -159,7 +160,7 @@ func (r *reader) chooseData(arrays []*array) ([]*array, error) {
 		return []*array{find(arrays, r.source.Array)}, nil
 	}
 	if r.Array != "" {
-		return nil, fmt.Errorf("--array is %q, but the arrays are %s", r.Array, list(arrays))
+		return nil, advice.Errorf("{Array} is %q, but the arrays are %s", r.Array, list(arrays))
 	}
 	candidates := filter(arrays, func(a *array) bool {
 		return a.text == nil && a.name != r.Label && (a.read != nil || isDataName(a.name))
@@ -174,7 +175,7 @@ func (r *reader) chooseData(arrays []*array) ([]*array, error) {
 		group := filter(candidates, func(a *array) bool { return max(splitOf(a.name), train) == s })
 		group = prefer(group, func(a *array) bool { return splitOf(a.name) == s })
 		if len(group) > 1 {
-			return nil, fmt.Errorf("several arrays could hold the examples: %s; choose one with --array", list(group))
+			return nil, advice.Errorf("several arrays could hold the examples: %s; choose one with {Array}", list(group))
 		}
 		chosen = append(chosen, group...)
 	}
@@ -186,7 +187,7 @@ func (r *reader) chooseData(arrays []*array) ([]*array, error) {
 	}
 	_, err := arrays[0].values()
 	if err == nil {
-		return nil, fmt.Errorf("--label is %q, which leaves no array for the examples", r.Label)
+		return nil, advice.Errorf("{Label} is %q, which leaves no array for the examples", r.Label)
 	}
 	return nil, fmt.Errorf("it holds no array of real numbers: %w", err)
 }
@@ -206,7 +207,7 @@ func (r *reader) labelsFor(data *array, arrays []*array, later bool) (*array, er
 		if a := r.labelFile(data.dims...); a != nil {
 			return a, nil
 		}
-		return nil, fmt.Errorf("--label is %q, which is neither a file nor one of the arrays (%s)", r.Label, list(append(others, data)))
+		return nil, advice.Errorf("{Label} is %q, which is neither a file nor one of the arrays (%s)", r.Label, list(append(others, data)))
 	}
 	others = filter(others, func(a *array) bool { return splitOf(a.name) == splitOf(data.name) && !isClassList(a, arrays) })
 	if r.Label != "" {
@@ -227,7 +228,7 @@ func (r *reader) labelsFor(data *array, arrays []*array, later bool) (*array, er
 	case 1:
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("several arrays could hold the labels: %s; choose one with --label, or give --label none", list(found))
+	return nil, advice.Errorf("several arrays could hold the labels: %s; choose one with {Label}, or give {Label none}", list(found))
 }
 
 // readArray makes a part from an array of examples and its labels, if any.
@@ -235,7 +236,7 @@ func (r *reader) readArray(data, labels *array) (_ *part, err error) {
 	var texts []string
 	if labels != nil {
 		if texts, err = r.arrayLabels(labels, data); err != nil {
-			return nil, fmt.Errorf("%w; --label none reads the examples without labels", err)
+			return nil, advice.Errorf("%w; {Label none} reads the examples without labels", err)
 		}
 	}
 	p, v, err := r.examplesOf(data, len(texts))
@@ -258,7 +259,7 @@ func (r *reader) readArray(data, labels *array) (_ *part, err error) {
 	case v.groups > 1 && len(texts) == v.examples:
 		p.labels = slices.Repeat(texts, v.groups)
 	default:
-		err = fmt.Errorf("%v has %d examples but %v has %d labels; choose others with --label, or give --label none", data, v.len(), labels, len(texts))
+		err = advice.Errorf("%v has %d examples but %v has %d labels; choose others with {Label}, or give {Label none}", data, v.len(), labels, len(texts))
 	}
 	return p, err
 }
@@ -271,7 +272,7 @@ func (r *reader) examplesOf(a *array, labels int) (p *part, v view, err error) {
 		p.x, err = r.gather(a, v, nil)
 	}
 	if err == nil && p.shape.Width == 0 && a.matlab && side(p.x.Cols) >= smallestSide && !r.Transpose {
-		r.notef("Pixels were read row by row, but MATLAB's reshape stores them column by column. Look with `inspect --out FILE.png`, and if they lie on their side, give --transpose.")
+		r.notef("Pixels were read row by row, but MATLAB's reshape stores them column by column. Look with `inspect --out FILE.png`, and if they lie on their side, give {Transpose}.")
 	}
 	return p, v, err
 }

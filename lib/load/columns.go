@@ -1,7 +1,6 @@
 package load
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -60,7 +60,7 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		r.uses("label")
 		j := columnAt(r.Label, n)
 		if j < 0 || n < 2 {
-			return fmt.Errorf("--label is %q, but the rows have %d values", r.Label, n)
+			return advice.Errorf("{Label} is %q, but the rows have %d values", r.Label, n)
 		}
 		p.takeLabels(j)
 		return nil
@@ -77,7 +77,7 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 	}
 	candidates := filter([]int{0, n - 1}, func(j int) bool { return looksLikeClasses(p.x, j) })
 	if j := oddName(p.columns); j >= 0 && slices.Contains(candidates, j) {
-		r.notef("Column %s is named unlike the others and holds a few whole numbers, so it was taken for the labels; --label none keeps it as a feature.", quote(p.columns[j]))
+		r.notef("Column %s is named unlike the others and holds a few whole numbers, so it was taken for the labels; {Label none} keeps it as a feature.", quote(p.columns[j]))
 		p.takeLabels(j)
 		return nil
 	}
@@ -87,10 +87,10 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 	ends := map[int]string{0: first, n - 1: last}
 	if r.fitsImage(n-1) && (unnamed || !isNumbered(p.columns)) {
 		if len(candidates) != 1 {
-			return fmt.Errorf("rows of %d values look like an image and a label, but the values do not show which end is the label; give --label first, --label last or --label none", n)
+			return advice.Errorf("rows of %d values look like an image and a label, but the values do not show which end is the label; give {Label first}, {Label last} or {Label none}", n)
 		}
 		end := ends[candidates[0]]
-		r.notef("Rows of %d values were taken for an image and a label, and the %s column looks like the label; --label says otherwise.", n, end)
+		r.notef("Rows of %d values were taken for an image and a label, and the %s column looks like the label; {Label} says otherwise.", n, end)
 		p.takeLabels(candidates[0])
 		return nil
 	}
@@ -100,9 +100,9 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 	}
 	end := ends[candidates[len(candidates)-1]]
 	if text && unnamed {
-		return fmt.Errorf("the %s column holds a few whole numbers, as labels do, and no name says what it is; give --label %s, or --label none to keep it as a feature", end, end)
+		return advice.Errorf("the %s column holds a few whole numbers, as labels do, and no name says what it is; give {Label %s}, or {Label none} to keep it as a feature", end, end)
 	}
-	r.notef("The %s column holds a few whole numbers, as labels do, but was kept as a feature; --label %s makes it the labels.", end, end)
+	r.notef("The %s column holds a few whole numbers, as labels do, but was kept as a feature; {Label %s} makes it the labels.", end, end)
 	return nil
 }
 
@@ -149,7 +149,7 @@ func (r *reader) takeOneHot(p *part) bool {
 				labels[i] = oneHotName.FindStringSubmatch(p.columns[group[k]])[2]
 			}
 		}
-		r.notef("%d columns hold a single 1 in a row, so they were taken for one-hot labels; --label none keeps them as features.", len(group))
+		r.notef("%d columns hold a single 1 in a row, so they were taken for one-hot labels; {Label none} keeps them as features.", len(group))
 		p.labels = labels
 		p.dropColumns(group...)
 		return true

@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -72,7 +73,7 @@ func (r *reader) readCSV(src *source) ([]*part, error) {
 		}
 	}
 	if t.splits != nil {
-		r.notef("Rows were divided into training, validation and test as the file's own column says (FER-2013's PublicTest is the validation split); --ignore on that column keeps them together.")
+		r.notef("Rows were divided into training, validation and test as the file's own column says (FER-2013's PublicTest is the validation split); {Ignore} on that column keeps them together.")
 	}
 	return divide(p, t.splits), nil
 }
@@ -100,7 +101,7 @@ func (r *reader) readValues(src *source, s *survey, columns []*column, count int
 			decimal = r.model.Source.Decimal[0]
 			continue
 		case n.decimal == 0 && n.marks != "" && (n.marks != "." || s.separator == ';'):
-			return nil, fmt.Errorf(`%s could be a fraction or a number in the thousands, and no other cell shows which; give --decimal "," or --decimal "."`, quote(n.doubtful))
+			return nil, advice.Errorf(`%s could be a fraction or a number in the thousands, and no other cell shows which; give {Decimal ","} or {Decimal "."}`, quote(n.doubtful))
 		case n.decimal != 0 && strings.IndexByte(n.marks, otherMark(n.decimal)) >= 0:
 			decimal = n.decimal
 			continue
@@ -230,11 +231,11 @@ func (t *table) parseRow(line int, cells []string) (label *string, where split, 
 			label = &text
 		case splitRole:
 			if where = splitNamed(trim(cell)); where == unmarked {
-				err = fmt.Errorf("is %s, which names no training, validation or test split; correct it, or give --ignore %v", quote(cell), c)
+				err = advice.Errorf("is %s, which names no training, validation or test split; correct it, or give {Ignore %v}", quote(cell), c)
 			}
 		case blankRole:
 			if trim(cell) != "" {
-				err = fmt.Errorf("holds %s, though it is empty in the rows above; give --ignore %v to leave it out", quote(cell), c)
+				err = advice.Errorf("holds %s, though it is empty in the rows above; give {Ignore %v} to leave it out", quote(cell), c)
 			}
 		}
 		if err != nil {
@@ -274,13 +275,13 @@ func (t *table) addValue(cell string) error {
 	_, parses := new(numbers).parse(cell)
 	switch {
 	case cell == "":
-		return errors.New("is empty; fill it in, remove the row, or leave the column out with --ignore")
+		return advice.Errorf("is empty; fill it in, remove the row, or leave the column out with {Ignore}")
 	case isMissing(cell):
-		return fmt.Errorf("is %s, a missing value; fill it in, remove the row, or leave the column out with --ignore", quote(cell))
+		return advice.Errorf("is %s, a missing value; fill it in, remove the row, or leave the column out with {Ignore}", quote(cell))
 	case parses:
-		return fmt.Errorf("is %s, but the decimal mark is %q by --decimal or by the cells before it; use one mark throughout", quote(cell), string(t.numbers.decimal))
+		return advice.Errorf("is %s, but the decimal mark is %q by {Decimal} or by the cells before it; use one mark throughout", quote(cell), string(t.numbers.decimal))
 	}
-	return fmt.Errorf("is %s, not a finite number; correct it, or see --label, --ignore and --header if the column or row holds no features", quote(cell))
+	return advice.Errorf("is %s, not a finite number; correct it, or see {Label}, {Ignore} and {Header} if the column or row holds no features", quote(cell))
 }
 
 func (t *table) addPacked(cell string) error {

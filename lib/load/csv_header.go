@@ -2,7 +2,6 @@ package load
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // usual returns the most frequent value of f, the larger in a tie.
@@ -81,7 +81,7 @@ func (r *reader) findHeader(s *survey, records []record) error {
 // locate returns the positions of the header, or -1, and of the first row of values.
 func (r *reader) locate(records []record, typical typicalRow) (header, start int, err error) {
 	if start = slices.IndexFunc(records, typical.resembles); start < 0 {
-		return 0, 0, errors.New("no row at its top holds mostly numbers; if the table starts further down give --skip, and if the separator is unusual give --separator")
+		return 0, 0, advice.Errorf("no row at its top holds mostly numbers; if the table starts further down give {Skip}, and if the separator is unusual give {Separator}")
 	}
 	// Of several rows of names the last counts, unless another names a model's columns or the labels, or it repeats itself as units do.
 	headers := filter(sequence(start), func(i int) bool { return isHeader(records[i], typical.width, typical.filled) })
@@ -101,7 +101,7 @@ func (r *reader) locate(records []record, typical typicalRow) (header, start int
 	}
 	// Decimal commas in a comma-separated file make the rows up to twice as wide as the header.
 	if above := records[max(start-1, 0)]; above.line+1 == records[start].line && above.numeric == 0 && above.filled > 1 && 2*above.filled >= typical.filled && !above.isComment() {
-		return 0, 0, fmt.Errorf("line %d has %d names but the rows have %d cells; if numbers have decimal commas, save the file with semicolons, and if the line is a title, give --skip %[1]d",
+		return 0, 0, advice.Errorf("line %d has %d names but the rows have %d cells; if numbers have decimal commas, save the file with semicolons, and if the line is a title, give {Skip %[1]d}",
 			above.line, above.filled, typical.width)
 	}
 	return -1, start, nil
@@ -196,13 +196,13 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 	switch {
 	case marked && !slices.ContainsFunc(rest, func(other record) bool { return slices.ContainsFunc(other.cells, isLabelColumn) }),
 		counts && (n >= 8 || rec.cells[0] == "" && rest[0].cells[0] != ""), fromZero && fractions && n >= 3:
-		r.notef("Line %d was taken for the columns' names, though they are numbers; --header no reads it as values.", rec.line)
+		r.notef("Line %d was taken for the columns' names, though they are numbers; {Header no} reads it as values.", rec.line)
 		return true, nil
 	case fromZero && (n >= 3 || fractions), (n >= 8 && rising == n-1 || counts && n >= 3) && !slices.ContainsFunc(rest, func(other record) bool {
 		up, byOne := steps(other)
 		return up >= rising && (!counts || byOne >= counting)
 	}):
-		return false, fmt.Errorf("the numbers on line %d rise from left to right, so they could be the columns' names or an example; give --header yes or --header no", rec.line)
+		return false, advice.Errorf("the numbers on line %d rise from left to right, so they could be the columns' names or an example; give {Header yes} or {Header no}", rec.line)
 	}
 	return false, nil
 }

@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // A role is what a column of a text file is for.
@@ -103,7 +104,7 @@ func (r *reader) assignRoles(s *survey, columns, wanted []*column) error {
 		if name == none {
 			continue
 		}
-		c, err := findColumn(columns, "ignore", name)
+		c, err := findColumn(columns, "Ignore", name)
 		if err != nil {
 			return err
 		}
@@ -112,7 +113,7 @@ func (r *reader) assignRoles(s *survey, columns, wanted []*column) error {
 	free := func(c *column) bool { return c.role == featureRole }
 	named := r.Label != "" && !oneOf(r.Label, none, first, last)
 	if named {
-		if c, err := findColumn(columns, "label", r.Label); err == nil {
+		if c, err := findColumn(columns, "Label", r.Label); err == nil {
 			c.role, r.used["label"] = labelRole, true
 		} else if r.labelFile() == nil {
 			return fmt.Errorf("%w, and there is no such file", err)
@@ -144,7 +145,7 @@ func (r *reader) keepOnly(wanted, columns []*column) error {
 	}
 	for _, c := range wanted {
 		if c.role != wantedRole {
-			return fmt.Errorf("column %v is one that the model was trained on, so --label and --ignore cannot take it out", c)
+			return advice.Errorf("column %v is one that the model was trained on, so {Label} and {Ignore} cannot take it out", c)
 		}
 		c.role = featureRole
 	}
@@ -156,22 +157,22 @@ var idColumn = regexp.MustCompile(`(?i:[ _.]id|^(user|item|movie|product|custome
 
 func (r *reader) leaveOutText(free []*column) error {
 	if ids := filter(free, func(c *column) bool { return idColumn.MatchString(c.name) && !c.distinct() }); len(ids) > 1 && len(r.Ignore) == 0 {
-		return fmt.Errorf("columns %s hold ids, so each row seems to be one rating or event, and not one example; pivot it to a row for each %v and a column for each %v, "+
-			"as pandas's pivot_table(index=%[2]v, columns=%[3]v, values=…) does, or leave the ids out with --ignore", list(ids), ids[0], ids[1])
+		return advice.Errorf("columns %s hold ids, so each row seems to be one rating or event, and not one example; pivot it to a row for each %v and a column for each %v, "+
+			"as pandas's pivot_table(index=%[2]v, columns=%[3]v, values=…) does, or leave the ids out with {Ignore}", list(ids), ids[0], ids[1])
 	}
 	for _, c := range filter(free, func(c *column) bool { return c.text && c.role == featureRole }) {
 		if c.looksMeasured() || c.count > 0 {
-			return fmt.Errorf("column %v holds text such as %s, not plain numbers; leave it out with --ignore %v, or make it the labels with --label %v", c, quote(c.firstText()), c, c)
+			return advice.Errorf("column %v holds text such as %s, not plain numbers; leave it out with {Ignore %v}, or make it the labels with {Label %v}", c, quote(c.firstText()), c, c)
 		}
 		c.role = ignoredRole
-		r.notef("Column %v holds text such as %s, and was left out; --label %v makes it the labels.", c, quote(c.cells[0]), c)
+		r.notef("Column %v holds text such as %s, and was left out; {Label %v} makes it the labels.", c, quote(c.cells[0]), c)
 	}
 	return nil
 }
 
 func (r *reader) ignoreIndex(c *column) {
 	c.role = ignoredRole
-	r.notef("Column %v was taken for the rows' numbers or names, and left out; --label %v makes it the labels.", c, c)
+	r.notef("Column %v was taken for the rows' numbers or names, and left out; {Label %v} makes it the labels.", c, c)
 }
 
 func (c *column) firstText() string {
@@ -209,29 +210,29 @@ func (r *reader) chooseLabel(free []*column) error {
 		}
 		return nil
 	case len(found) > 1:
-		return fmt.Errorf("columns %s could each be the labels; choose one with --label and leave the others out with --ignore", list(found))
+		return advice.Errorf("columns %s could each be the labels; choose one with {Label} and leave the others out with {Ignore}", list(found))
 	case len(found) == 0:
 		return nil
 	}
 	found[0].role = labelRole
-	r.notef("Labels are from column %v; --label says otherwise.", found[0])
+	r.notef("Labels are from column %v; {Label} says otherwise.", found[0])
 	return nil
 }
 
 // findColumn resolves an option's value: a name first, then a position.
-func findColumn(columns []*column, flag, value string) (*column, error) {
+func findColumn(columns []*column, option, value string) (*column, error) {
 	value = cleanText(value)
 	found := filter(columns, func(c *column) bool { return c.name != "" && strings.EqualFold(c.name, value) })
 	switch found = prefer(found, func(c *column) bool { return c.name == value }); {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1 && columnAt(value, len(columns)) < 0:
-		return nil, fmt.Errorf("--%s is %q, and %d columns have that name; give the column's number", flag, value, len(found))
+		return nil, advice.Errorf("{%s} is %q, and %d columns have that name; give the column's number", option, value, len(found))
 	}
 	if j := columnAt(value, len(columns)); j >= 0 {
 		return columns[j], nil
 	}
-	return nil, fmt.Errorf("--%s is %q, but the %d columns are %s", flag, value, len(columns), list(columns))
+	return nil, advice.Errorf("{%s} is %q, but the %d columns are %s", option, value, len(columns), list(columns))
 }
 
 // findFeatures returns a part with the names and places of the features, and their number.
@@ -242,10 +243,10 @@ func findFeatures(s *survey, columns []*column) (p *part, count int, err error) 
 	case len(packed) == 1 && len(features) == 0:
 		return &part{pixels: namesPixels(packed[0].name)}, packed[0].count, nil
 	case len(packed) > 0:
-		return nil, 0, fmt.Errorf("column %v holds a whole example in each cell, so it is unclear what to do with %s; use --label or --ignore on them",
+		return nil, 0, advice.Errorf("column %v holds a whole example in each cell, so it is unclear what to do with %s; use {Label} or {Ignore} on them",
 			packed[0], list(append(features, packed[1:]...)))
 	case len(features) == 0:
-		return nil, 0, errors.New("no column of numbers is left for the features; check --separator, --label and --ignore")
+		return nil, 0, advice.Errorf("no column of numbers is left for the features; check {Separator}, {Label} and {Ignore}")
 	}
 	p = &part{places: convert(features, func(c *column) int { return c.index }), width: s.width}
 	if s.header != nil {

@@ -1,10 +1,11 @@
 package load
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // dropRowNumbers leaves out a first feature that counts the rows from 0 or 1.
@@ -19,10 +20,10 @@ func (r *reader) dropRowNumbers(p *part) error {
 		}
 	}
 	if p.labels == nil && r.Label == "" && x.Rows <= 100 && r.fitsImage(x.Cols-1) {
-		return fmt.Errorf("the first column counts from %g to %g, so it could be row numbers or one example of each class; give --ignore 1 or --label 1", x.At(0, 0), x.At(x.Rows-1, 0))
+		return advice.Errorf("the first column counts from %g to %g, so it could be row numbers or one example of each class; give {Ignore 1} or {Label 1}", x.At(0, 0), x.At(x.Rows-1, 0))
 	}
 	if x.Rows >= 5 || r.fitsImage(x.Cols-1) || r.fitsImage(x.Cols-2) {
-		r.notef("The first column of numbers counts the rows and was left out; --ignore none keeps it.")
+		r.notef("The first column of numbers counts the rows and was left out; {Ignore none} keeps it.")
 		p.dropColumns(0)
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // This file measures a text file and finds its separator from the top lines.
@@ -86,7 +88,7 @@ func (r *reader) surveyText(src *source) (*survey, error) {
 		}
 	}
 	if best[0] == 0 {
-		return nil, errors.New("it is text with no rows of numbers at its top; if they start further down give --skip, and if the separator is unusual give --separator")
+		return nil, advice.Errorf("it is text with no rows of numbers at its top; if they start further down give {Skip}, and if the separator is unusual give {Separator}")
 	}
 	return s, r.findHeader(s, records)
 }

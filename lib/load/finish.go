@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/internal/coding"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -62,7 +62,7 @@ func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 		}
 	}
 	c := data.Train.Coding
-	data.Low, data.High, data.Columns, data.Notes = c.Low, c.High, c.Columns, r.notes
+	data.Low, data.High, data.Columns, data.Notes, data.notes = c.Low, c.High, c.Columns, convert(r.notes, error.Error), r.notes
 	return data, nil
 }
 
@@ -115,7 +115,7 @@ func (r *reader) layOut(p, training *part) error {
 		r.source.Transposed = storage
 	}
 	if r.Shape == field && (p != training || p.shape.Height > 1 && p.x.Rows > 1) {
-		return errors.New("--shape field is for one grid or image, and this data holds several; leave it out")
+		return advice.Errorf("{Shape field} is for one grid or image, and this data holds several; leave it out")
 	}
 	turn := p.turned != asked
 	switch {
@@ -130,9 +130,9 @@ func (r *reader) layOut(p, training *part) error {
 		p.shape = dataset.Shape{Height: 1, Width: n}
 	case r.Shape != "":
 		if area := r.shape.Height * r.shape.Width; (area+7)/8 == n && area != n {
-			return fmt.Errorf("--shape %s needs %d values for each example, but there are %d, which may be bytes that hold %[2]d packed bits; unpack them with numpy.unpackbits(x, axis=1, count=%[2]d)", r.Shape, area, n)
+			return advice.Errorf("{Shape %s} needs %d values for each example, but there are %d, which may be bytes that hold %[2]d packed bits; unpack them with numpy.unpackbits(x, axis=1, count=%[2]d)", r.Shape, area, n)
 		} else if area != n {
-			return fmt.Errorf("--shape %s needs %d values for each example, but there are %d; --resize changes the size of images, and --label or --ignore takes out columns", r.Shape, area, n)
+			return advice.Errorf("{Shape %s} needs %d values for each example, but there are %d; {Resize} changes the size of images, and {Label} or {Ignore} takes out columns", r.Shape, area, n)
 		}
 		if p.shape = r.shape; p == training {
 			r.checkOrder(p, turn)
@@ -153,13 +153,13 @@ func (r *reader) layOut(p, training *part) error {
 			training.shape.Height, training.shape.Width, p.split, p.shape.Height, p.shape.Width)
 	}
 	if r.Transpose && p.shape.Height < 2 {
-		return errors.New("--transpose is for images; give their size with --shape HxW")
+		return advice.Errorf("{Transpose} is for images; give their size with {Shape HxW}")
 	}
 	if turn && p.shape.Height > 1 {
 		(&dataset.Set{X: p.x, Shape: dataset.Shape{Height: p.shape.Width, Width: p.shape.Height}}).TransposeInPlace()
 	}
 	if turn && p.turned {
-		r.notef("The file is named as EMNIST's are, whose images are stored transposed, so they were turned upright; --transpose undoes that.")
+		r.notef("The file is named as EMNIST's are, whose images are stored transposed, so they were turned upright; {Transpose} undoes that.")
 	}
 	return nil
 }
@@ -176,15 +176,15 @@ func (r *reader) guessShape(p *part) dataset.Shape {
 	if s := side(n); s >= smallestSide && (p.columns == nil || isNumbered(p.columns)) {
 		pixels := p.pixels || p.columns != nil && namesPixels(p.columns[0])
 		if p.guessed = !pixels && !p.turned && !r.Transpose && r.Resize == ""; p.guessed {
-			r.notef("Rows of %d values are drawn as %d×%[2]d images, but treated as a table; if they are images, give --shape %[2]dx%[2]d.", n, s)
+			r.notef("Rows of %d values are drawn as %d×%[2]d images, but treated as a table; if they are images, give {Shape %[2]dx%[2]d}.", n, s)
 		} else {
-			r.notef("Rows of %d values were taken for %d×%[2]d images; --shape HxW, signal or table says otherwise.", n, s)
+			r.notef("Rows of %d values were taken for %d×%[2]d images; {Shape HxW}, signal or table says otherwise.", n, s)
 		}
 		return dataset.Shape{Height: s, Width: s}
 	}
-	r.notef("Rows of %d values were taken for a table with no layout; for images or signals give --shape HxW or --shape signal.", n)
+	r.notef("Rows of %d values were taken for a table with no layout; for images or signals give {Shape HxW} or {Shape signal}.", n)
 	if looksLikePixels(p.x.Rows) && p.labels == nil {
-		r.notef("There are %d rows, as many as a square image has pixels; if each column is an example, transpose the table or, for an array, give --examples last.", p.x.Rows)
+		r.notef("There are %d rows, as many as a square image has pixels; if each column is an example, transpose the table or, for an array, give {Examples last}.", p.x.Rows)
 	}
 	return dataset.Shape{}
 }
@@ -202,8 +202,8 @@ func (r *reader) checkOrder(p *part, byColumn bool) {
 	switch rows, columns := rough(p.shape.Width), rough(p.shape.Height); {
 	case min(p.shape.Height, p.shape.Width) < 2:
 	case !byColumn && 1.5*columns < rows:
-		r.notef("The images are far smoother if read column by column, as MATLAB stores them: add --transpose, or swap the sides of --shape.")
+		r.notef("The images are far smoother if read column by column, as MATLAB stores them: add {Transpose}, or swap the sides of {Shape}.")
 	case byColumn && 1.5*rows < columns:
-		r.notef("The images are far smoother if read row by row: leave --transpose out, or swap the sides of --shape.")
+		r.notef("The images are far smoother if read row by row: leave {Transpose} out, or swap the sides of {Shape}.")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -79,7 +80,7 @@ func (r *reader) folderLabels(images []*source) []string {
 	if !slices.ContainsFunc(images, func(e *source) bool { return len(e.folders) > 0 }) {
 		return nil
 	}
-	r.notef("Labels are the names of the subfolders; --label none leaves them out.")
+	r.notef("Labels are the names of the subfolders; {Label none} leaves them out.")
 	labels := make([]string, len(images))
 	for i, e := range images {
 		if len(e.folders) > 0 && !oneOf(strings.ToLower(e.folders[0]), "unlabelled", "unlabeled") {
@@ -131,12 +132,12 @@ func (s *imageStack) decode(src *source) ([]float32, error) {
 	if s.first == "" {
 		s.first, s.shape = printable(src.path), shape
 		if err := s.checkValues(s.total, shape.Height*shape.Width); err != nil {
-			return nil, fmt.Errorf("%w, or shrink the images with --resize HxW", err)
+			return nil, advice.Errorf("%w, or shrink the images with {Resize HxW}", err)
 		}
 	}
 	s.white = max(s.white, pic.white)
 	if shape != s.shape {
-		return nil, fmt.Errorf("it is %d×%d but %s is %d×%d; give --resize HxW, such as --resize %[4]dx%[5]d, to bring all images to one size",
+		return nil, advice.Errorf("it is %d×%d but %s is %d×%d; give {Resize HxW}, such as {Resize %[4]dx%[5]d}, to bring all images to one size",
 			shape.Height, shape.Width, s.first, s.shape.Height, s.shape.Width)
 	}
 	if shape == pic.shape {

@@ -76,6 +76,7 @@ func open(t *testing.T, path string, opts Options) *Data {
 	if err != nil {
 		t.Fatal(err)
 	}
+	data.UseFlags()
 	return data
 }
 
@@ -86,7 +87,7 @@ func wantError(t *testing.T, path string, opts Options, pieces ...string) {
 		t.Fatalf("no error; read\n%v", data)
 	}
 	for _, piece := range pieces {
-		if !strings.Contains(err.Error(), piece) {
+		if !strings.Contains(WithFlags(err), piece) {
 			t.Errorf("error %q lacks %q", err, piece)
 		}
 	}
@@ -167,4 +168,17 @@ func reordered(place func(i, y, x int) int) []byte {
 		out[place(k/pixels, k%pixels/8, k%8)] = v
 	}
 	return out
+}
+
+func TestAProgramIsAdvisedInGoAndACommandInFlags(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "{Label x} --shape.csv") // a user's text is no option
+	if err := os.WriteFile(path, []byte("a,price\n1,$2\n3,$4\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Open(path, Options{})
+	for text, want := range map[string]string{err.Error(): `with Ignore: []string{"price"}, or`, WithFlags(err): `with --ignore "price", or`} {
+		if !strings.Contains(text, want) || !strings.HasPrefix(text, path) {
+			t.Errorf("got %s, want %s", text, want)
+		}
+	}
 }

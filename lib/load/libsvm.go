@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -64,10 +64,10 @@ func (r *reader) fillIn(parts []*part) error {
 	width := r.area()
 	base := cmp.Or(r.Base, said, r.model.Source.Base, lo.Ternary(lowest == 0, "0", ""))
 	if base == "" && (highest == width-1 || highest < width && r.model.Low != nil) {
-		return fmt.Errorf("its indices, up to %d, fit %d features whether they count from 0, as scikit-learn's do, or from 1, as LIBSVM's do; give --base 0 or --base 1", highest, width)
+		return advice.Errorf("its indices, up to %d, fit %d features whether they count from 0, as scikit-learn's do, or from 1, as LIBSVM's do; give {Base 0} or {Base 1}", highest, width)
 	}
 	r.source.Base = cmp.Or(base, "1")
-	r.notef("Features were counted from %s, and the last that occurs is %d; --base says otherwise, and --shape HxW adds any after it that are always 0.", r.source.Base, highest)
+	r.notef("Features were counted from %s, and the last that occurs is %d; {Base} says otherwise, and {Shape HxW} adds any after it that are always 0.", r.source.Base, highest)
 	for _, p := range parts {
 		from := atoi(cmp.Or(r.Base, p.base, r.source.Base))
 		width = max(width, highest-atoi(r.source.Base)+1)
@@ -77,7 +77,7 @@ func (r *reader) fillIn(parts []*part) error {
 		p.x = matrix.New(len(p.labels), width)
 		for _, e := range p.entries {
 			if j := int(e.index) - from; j < 0 || j >= width {
-				return errors.New("it has a feature 0, but its heading, its other splits or the model's training file count from 1; give --base 0 if all count from 0")
+				return advice.Errorf("it has a feature 0, but its heading, its other splits or the model's training file count from 1; give {Base 0} if all count from 0")
 			}
 			p.x.Set(int(e.row), int(e.index)-from, e.value)
 		}

@@ -4,7 +4,7 @@
 // archive files apart by content, brings the values into [0, 1] and returns them with
 // a list of what it assumed. Where a file has two likely readings it returns an
 // error that names the setting which decides between them. Messages name a
-// setting by its command-line flag: --label is [Options].Label, and so on.
+// setting as a field of [Options]; [WithFlags] names it as the command's flag.
 package load
 
 import (
@@ -14,10 +14,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -38,6 +40,7 @@ type Data struct {
 
 	Folds *Folds // nil unless the file has TFD's layout
 
+	notes []error
 	greys bool // whether the values are grey levels, and not the columns of a table
 }
 
@@ -87,7 +90,7 @@ type reader struct {
 	model     dataset.Coding // to read through; its Low is nil if there is none
 	source    dataset.Source // what was decided, for the coding to keep
 	format    string
-	notes     []string
+	notes     []error
 	used      map[string]bool // the format-specific options that had an effect
 	tfd       *tfdIndex
 	files     []*source // on disk
@@ -127,10 +130,14 @@ type part struct {
 }
 
 func (r *reader) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.notes, note) {
-		r.notes = append(r.notes, note)
-	}
+	r.notes = lo.UniqBy(append(r.notes, advice.Errorf(format, args...)), error.Error)
 }
+
+// WithFlags returns the text of an error, with any options that it advises written as flags, as in --shape 28x28.
+func WithFlags(err error) string { return advice.WithFlags(err) }
+
+// UseFlags writes the options in the Notes as flags.
+func (d *Data) UseFlags() { d.Notes = convert(d.notes, WithFlags) }
 
 // expandHome does for "~/" what a shell would, since a notebook has none.
 func expandHome(path string) string {

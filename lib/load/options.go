@@ -1,7 +1,6 @@
 package load
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // Options settles what a file leaves open. The zero value of every field
@@ -94,25 +94,25 @@ func newReader(o Options) (*reader, error) {
 	r.low, r.high = parseRange(o.Scale)
 	r.separator = parseSeparator(o.Separator)
 	for _, c := range []struct {
-		flag  string
+		field string
 		value any
 		ok    bool
 		want  string
 	}{
-		{"shape", o.Shape, r.shape.Width > 0 || oneOf(o.Shape, "", "signal", "table", field), "HxW such as 28x20, signal, table or field"},
-		{"base", o.Base, oneOf(o.Base, "", "0", "1"), "0 or 1"},
-		{"resize", o.Resize, r.resize.Width > 0 || o.Resize == "", "HxW such as 48x48"},
-		{"scale", o.Scale, r.low < r.high || oneOf(o.Scale, "", "minmax", "columns"), "LOW:HIGH such as 0:4095, minmax or columns"},
-		{"examples", o.Examples, oneOf(o.Examples, "", first, last), "first or last"},
-		{"header", o.Header, oneOf(o.Header, "", "yes", "no"), "yes or no"},
-		{"decimal", o.Decimal, oneOf(o.Decimal, "", ".", ","), `"." or ","`},
-		{"separator", o.Separator, r.separator != 0 || o.Separator == "", `one punctuation mark such as ";", tab or space`},
-		{"skip", o.Skip, o.Skip >= 0, "a number of lines, 0 or more"},
-		{"fold", o.Fold, o.Fold >= 0, "a fold's number, from 1"},
-		{"max-gib", o.MaxGiB, o.MaxGiB >= 0, "a positive size"},
+		{"Shape", o.Shape, r.shape.Width > 0 || oneOf(o.Shape, "", "signal", "table", field), "HxW such as 28x20, signal, table or field"},
+		{"Base", o.Base, oneOf(o.Base, "", "0", "1"), "0 or 1"},
+		{"Resize", o.Resize, r.resize.Width > 0 || o.Resize == "", "HxW such as 48x48"},
+		{"Scale", o.Scale, r.low < r.high || oneOf(o.Scale, "", "minmax", "columns"), "LOW:HIGH such as 0:4095, minmax or columns"},
+		{"Examples", o.Examples, oneOf(o.Examples, "", first, last), "first or last"},
+		{"Header", o.Header, oneOf(o.Header, "", "yes", "no"), "yes or no"},
+		{"Decimal", o.Decimal, oneOf(o.Decimal, "", ".", ","), `"." or ","`},
+		{"Separator", o.Separator, r.separator != 0 || o.Separator == "", `one punctuation mark such as ";", tab or space`},
+		{"Skip", o.Skip, o.Skip >= 0, "a number of lines, 0 or more"},
+		{"Fold", o.Fold, o.Fold >= 0, "a fold's number, from 1"},
+		{"MaxGiB", o.MaxGiB, o.MaxGiB >= 0, "a positive size"},
 	} {
 		if !c.ok {
-			return nil, fmt.Errorf("--%s is %#v; give %s", c.flag, c.value, c.want)
+			return nil, advice.Errorf("{%s} is %#v; give %s", c.field, c.value, c.want)
 		}
 	}
 	return r, nil
@@ -122,15 +122,15 @@ func newReader(o Options) (*reader, error) {
 // gave it expects the result to differ.
 func (r *reader) checkUsed() error {
 	for _, o := range []struct {
-		flag  string
+		field string
 		given bool
 	}{
-		{"label", r.Label != "" && r.Label != none}, {"array", r.Array != ""}, {"examples", r.Examples != ""},
-		{"ignore", len(r.Ignore) > 0}, {"header", r.Header != ""}, {"skip", r.Skip > 0},
-		{"separator", r.Separator != ""}, {"decimal", r.Decimal != ""}, {"fold", r.Fold > 0}, {"base", r.Base != ""},
+		{"Label", r.Label != "" && r.Label != none}, {"Array", r.Array != ""}, {"Examples", r.Examples != ""},
+		{"Ignore", len(r.Ignore) > 0}, {"Header", r.Header != ""}, {"Skip", r.Skip > 0},
+		{"Separator", r.Separator != ""}, {"Decimal", r.Decimal != ""}, {"Fold", r.Fold > 0}, {"Base", r.Base != ""},
 	} {
-		if o.given && !r.used[o.flag] {
-			return fmt.Errorf("--%s does not apply to this data (%s); leave it out", o.flag, r.format)
+		if o.given && !r.used[strings.ToLower(o.field)] {
+			return advice.Errorf("{%s} does not apply to this data (%s); leave it out", o.field, r.format)
 		}
 	}
 	return nil

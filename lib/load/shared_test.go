@@ -84,7 +84,7 @@ func TestFilesOfOtherProjects(t *testing.T) {
 			flags.BoolVar(&o.Transpose, "transpose", false, "")
 			_ = flags.Parse(strings.Fields(want.Options))
 			if want.Warning != "" {
-				if data, err := Open(name, o); !regexp.MustCompile(want.Warning).MatchString(fmt.Sprint(data, err)) {
+				if data, err := Open(name, o); !regexp.MustCompile("(?i)" + want.Warning).MatchString(fmt.Sprint(data, err)) {
 					t.Errorf("nothing matches %s in %v %v", want.Warning, data, err)
 				}
 				return

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -127,7 +128,7 @@ func (r *reader) after(s *source, header int, size int64) ([]byte, error) {
 
 func (r *reader) checkLimit(what string, size float64) error {
 	if size > float64(r.limit) {
-		return fmt.Errorf("%s more than the limit of %.3g GiB (at least %.0f bytes); if that is intended, raise --max-gib",
+		return advice.Errorf("%s more than the limit of %.3g GiB (at least %.0f bytes); if that is intended, raise {MaxGiB}",
 			what, float64(r.limit)/gib, size)
 	}
 	return nil

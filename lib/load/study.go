@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -47,7 +48,7 @@ func (d *Data) Study(limit int) (*Study, error) {
 	}
 	switch {
 	case s.pool == nil || s.pool.Labels == nil:
-		return nil, errors.New("the held-out rows have no labels, and a study classifies them: name the labels with --label, or keep the images in one folder a class")
+		return nil, advice.Errorf("the held-out rows have no labels, and a study classifies them: name the labels with {Label}, or keep the images in one folder a class")
 	case s.pool.Len() < s.Folds:
 		return nil, fmt.Errorf("%d held-out rows cannot fill %d folds: give more data", s.pool.Len(), s.Folds)
 	case s.Unsupervised == nil:

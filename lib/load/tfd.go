@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // Folds is the cross-validation scheme of a file in the layout of the Toronto
@@ -79,7 +80,7 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 	}
 	k := cmp.Or(r.Fold, r.model.Source.Fold, 1)
 	if r.source.Fold = k; k > len(roles) {
-		return nil, fmt.Errorf("--fold is %d, but the file has %d folds", k, len(roles))
+		return nil, advice.Errorf("{Fold} is %d, but the file has %d folds", k, len(roles))
 	}
 
 	inFold := func(i int) bool {
@@ -92,7 +93,7 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 	for s, rows := range [][]int{labelled, append(rowsWith(fold, train), unlabelled...), rowsWith(fold, valid), rowsWith(fold, test)} {
 		if len(rows) == 0 {
 			if split(s) <= train {
-				return nil, fmt.Errorf("fold %d has no labelled training rows; --array images reads the images alone", k)
+				return nil, advice.Errorf("fold %d has no labelled training rows; {Array images} reads the images alone", k)
 			}
 			continue
 		}
@@ -106,7 +107,7 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 	for _, fold := range roles {
 		r.tfd.folds.roles = append(r.tfd.folds.roles, pick(fold, labelled))
 	}
-	r.notef("Fold %d of %d was used (--fold chooses): the training split is its %d training rows followed by the %d unlabelled rows; --array images reads all rows in the file's order.",
+	r.notef("Fold %d of %d was used ({Fold} chooses): the training split is its %d training rows followed by the %d unlabelled rows; {Array images} reads all rows in the file's order.",
 		k, len(roles), len(rowsWith(fold, train)), len(unlabelled))
 	return parts[1:], nil
 }

@@ -133,6 +133,15 @@ func (m *Matrix) Every(n int) *Matrix {
 	return out
 }
 
+// Evenly returns at most n rows at equal gaps, ending with the last: a fair sample even of a sorted file.
+func (m *Matrix) Evenly(n int) *Matrix {
+	rows := make([]int, min(m.Rows, n))
+	for i := range rows {
+		rows[i] = (i+1)*m.Rows/len(rows) - 1
+	}
+	return m.Take(rows)
+}
+
 // Transpose returns a transposed copy.
 func (m *Matrix) Transpose() *Matrix {
 	out := New(m.Cols, m.Rows)

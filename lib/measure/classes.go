@@ -2,7 +2,11 @@ package measure
 
 import (
 	"fmt"
+	"math"
 	"slices"
+
+	"github.com/samber/lo"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -14,24 +18,22 @@ type Labels struct {
 	Classes int
 }
 
-// Visited is a histogram: element n is the share of windows that hold exactly n classes.
-type Visited []float64
-
-// Mean returns the mean number of classes in a window.
-func (v Visited) Mean() float64 {
-	var mean float64
-	for n, share := range v {
+// MeanVisited returns the mean number of classes in a window, or NaN if there are no labels or the window does not fit.
+func (l Labels) MeanVisited(window int) (mean float64) {
+	histogram, err := l.Visited(window)
+	for n, share := range histogram {
 		mean += float64(n) * share
 	}
-	return mean
+	return lo.Ternary(err == nil, mean, math.NaN())
 }
 
 // Visited counts the different classes in every run of window consecutive frames of every chain.
-func (l Labels) Visited(window int) (Visited, error) {
+// Element n of the result is the share of windows that hold exactly n classes.
+func (l Labels) Visited(window int) ([]float64, error) {
 	if err := l.check(); err != nil {
 		return nil, err
 	}
-	histogram, windows := make(Visited, l.Classes+1), 0.0
+	histogram, windows := make([]float64, l.Classes+1), 0.0
 	for _, chain := range l.Of {
 		if window < 1 || window > len(chain) {
 			return nil, fmt.Errorf("a window of %d steps does not fit a chain of %d: shorten the window or run longer", window, len(chain))
@@ -78,16 +80,11 @@ func (l Labels) Shares() ([]float64, error) {
 
 // TopShare returns the share of a chain's frames that its own commonest class has, in the mean over the chains.
 // A frozen chain gets 1. The shares of all chains together would look even if each stayed where it started.
-func (l Labels) TopShare() (float64, error) {
-	top := 0.0
-	for c := range l.Of {
-		shares, err := Labels{l.Of[c : c+1], l.Classes}.Shares()
-		if err != nil {
-			return 0, err
-		}
-		top += slices.Max(shares) / float64(len(l.Of))
-	}
-	return top, l.check()
+// It is NaN if there are no labels.
+func (l Labels) TopShare() float64 {
+	return stat.Mean(lo.Map(l.Of, func(chain []int, _ int) float64 {
+		return float64(lo.Max(lo.Values(lo.CountValues(chain)))) / float64(len(chain))
+	}), nil)
 }
 
 // Changes counts the steps, over all chains, at which the class changes.

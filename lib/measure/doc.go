@@ -1,5 +1,5 @@
-// Package measure scores samples and chains: Parzen log-likelihood, classes
-// visited, autocorrelation time and clean frames. It also has the paired t-test.
+// Package measure scores models, samples and chains: likelihoods, Parzen log-likelihood, classes
+// visited, autocorrelation time, clean frames and disentangling.
 //
 // No one of the sample scores is enough. Parzen estimates reward blur, and
 // scribble visits many classes, so report them together and look at the images.

@@ -8,13 +8,8 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/sampling"
 )
-
-// A coder is a sampling.Representation.
-type coder = interface {
-	Encode(x *matrix.Matrix) *matrix.Matrix
-	Decode(h *matrix.Matrix) *matrix.Matrix
-}
 
 // Variance returns the mean squared difference between the rows of x and their mean.
 // It is also the error of a model that answers every example with the mean one.
@@ -24,7 +19,7 @@ func meanSquare(d *matrix.Matrix) float64 { return d.Times(d).Sum() / float64(le
 
 // Explained returns the share of the variance of x that a model's reconstructions keep:
 // 1 for perfect ones, and 0 or less for ones that are no better than the mean example.
-func Explained(model coder, x *matrix.Matrix) float64 {
+func Explained(model sampling.Representation, x *matrix.Matrix) float64 {
 	return 1 - meanSquare(model.Decode(model.Encode(x)).Minus(x))/Variance(x)
 }
 
@@ -42,7 +37,7 @@ func Detail(x *matrix.Matrix, shape dataset.Shape) float64 {
 
 // Learnt returns nil if a model has learnt something about the rows of x, and else says what is wrong:
 // no hidden unit responds to them, or its reconstructions explain under a twentieth of their variance.
-func Learnt(model coder, x *matrix.Matrix) error {
+func Learnt(model sampling.Representation, x *matrix.Matrix) error {
 	if !(Variance(x) > 0) {
 		return errors.New("all the examples are the same, so there was nothing to learn")
 	}

@@ -1,4 +1,4 @@
-package measure_test
+package measure
 
 import (
 	"fmt"
@@ -12,14 +12,13 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/matrix"
-	"github.com/boltzlab/boltzlab/lib/measure"
 )
 
 // lazy returns chains that keep their class with probability stay and otherwise draw one afresh.
 // Their autocorrelation is stayᵏ, so τ = (1 + stay)/(1 − stay).
-func lazy(chains, steps, classes int, stay float64) measure.Labels {
+func lazy(chains, steps, classes int, stay float64) Labels {
 	r := rand.New(rand.NewPCG(1, 2))
-	l := measure.Labels{Classes: classes}
+	l := Labels{Classes: classes}
 	for range chains {
 		chain := make([]int, steps)
 		for t := range chain {
@@ -53,7 +52,7 @@ func TestVisitedMatchesCountingEachWindow(t *testing.T) {
 }
 
 func TestSharesAndTransitions(t *testing.T) {
-	l := measure.Labels{Of: [][]int{{0, 0, 1, 0}, {1, 1, 1, 1}}, Classes: 3}
+	l := Labels{Of: [][]int{{0, 0, 1, 0}, {1, 1, 1, 1}}, Classes: 3}
 	if got, err := l.Shares(); err != nil || !slices.Equal(got, []float64{3. / 8, 5. / 8, 0}) {
 		t.Errorf("shares: %v, %v", got, err)
 	}
@@ -81,7 +80,7 @@ func TestAutocorrelationTimeOfKnownChains(t *testing.T) {
 }
 
 func TestStuckChainsCountAsOneSampleEach(t *testing.T) {
-	for name, l := range map[string]measure.Labels{
+	for name, l := range map[string]Labels{
 		"apart":    lazy(6, 200, 10, 1),
 		"together": {Of: [][]int{make([]int, 200), make([]int, 200)}, Classes: 3},
 	} {
@@ -105,7 +104,7 @@ func TestCleanNeedsConfidenceAndAMatch(t *testing.T) {
 		1, 1, 0, // between the two
 	}}
 	probabilities := &matrix.Matrix{Rows: 6, Cols: 2, Data: []float32{1, 0, 1, 0, 0.85, 0.15, 0.05, 0.95, 1, 0, 1, 0}}
-	got, err := measure.CleanTest{Confidence: []float32{0.9, 0.9}, Cosine: []float32{0.8, 0.8}}.Clean(frames, probabilities, examples)
+	got, err := CleanTest{Confidence: []float32{0.9, 0.9}, Cosine: []float32{0.8, 0.8}}.Clean(frames, probabilities, examples)
 	if want := []bool{true, false, false, true, false, false}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
@@ -125,33 +124,33 @@ func TestRealExamplesOfEveryClassAreCleanAlike(t *testing.T) {
 	}
 	training, _ := draw(1)
 	held, p := draw(2)
-	test, err := measure.NewCleanTest(held, p, training)
+	test, err := NewCleanTest(held, p, training)
 	if err != nil {
 		t.Fatal(err)
 	}
 	fresh, p := draw(3)
 	clean, _ := test.Clean(fresh, p, training)
-	if tight, loose := measure.Share(clean[:each]), measure.Share(clean[each:]); math.Abs(tight-0.9) > 0.04 || math.Abs(loose-0.9) > 0.04 {
+	if tight, loose := share(clean[:each]), share(clean[each:]); math.Abs(tight-0.9) > 0.04 || math.Abs(loose-0.9) > 0.04 {
 		t.Errorf("%.2f of the tight class and %.2f of the loose one are clean, want 0.95² of each", tight, loose)
 	}
-	if scribbles, _ := test.Clean(matrix.NewRandom(4).Normal(each, 30), p.Slice(0, each), training); measure.Share(scribbles) > 0 {
-		t.Errorf("%.2f of the scribbles pass for the tight class", measure.Share(scribbles))
+	if scribbles, _ := test.Clean(matrix.NewRandom(4).Normal(each, 30), p.Slice(0, each), training); share(scribbles) > 0 {
+		t.Errorf("%.2f of the scribbles pass for the tight class", share(scribbles))
 	}
 }
 
 func ExampleLabels_Visited() {
-	labels := measure.Labels{Of: [][]int{{0, 0, 0, 1, 2, 2}}, Classes: 3}
+	labels := Labels{Of: [][]int{{0, 0, 0, 1, 2, 2}}, Classes: 3}
 	visited, _ := labels.Visited(3)
-	fmt.Println(visited, visited.Mean())
+	fmt.Println(visited, labels.MeanVisited(3))
 	// Output: [0 0.25 0.5 0.25] 2
 }
 
 func TestFrozenChainsFailEveryMeasureThatTheirStartsWouldPass(t *testing.T) {
-	frozen := measure.Labels{Classes: 4}
+	frozen := Labels{Classes: 4}
 	for class := range 4 {
 		frozen.Of = append(frozen.Of, slices.Repeat([]int{class}, 100))
 	}
-	top, _ := frozen.TopShare()
+	top := frozen.TopShare()
 	memory, _ := frozen.Autocorrelation()
 	if top != 1 || frozen.Changes() != 0 || !math.IsInf(memory.RHat, 1) {
 		t.Errorf("top share %g, %d changes, R̂ %g", top, frozen.Changes(), memory.RHat)
@@ -164,7 +163,7 @@ func TestFrozenChainsFailEveryMeasureThatTheirStartsWouldPass(t *testing.T) {
 }
 
 func TestOnlyCleanFramesAreVisits(t *testing.T) {
-	got := measure.Labels{Of: [][]int{{3, 0, 1, 2, 2}}, Classes: 4}.Only([][]bool{{false, true, false, false, true}})
+	got := Labels{Of: [][]int{{3, 0, 1, 2, 2}}, Classes: 4}.Only([][]bool{{false, true, false, false, true}})
 	if want := []int{0, 0, 0, 0, 2}; !slices.Equal(got.Of[0], want) {
 		t.Errorf("got %v, want %v", got.Of[0], want)
 	}
@@ -187,7 +186,7 @@ func TestPrecisionAndRecallAgainstSortedDistances(t *testing.T) {
 		return share
 	}
 	examples, narrow := uniform(50, 3, 1), uniform(40, 3, 2).Scaled(0.6)
-	precision, recall, err := measure.PrecisionRecall(narrow, examples, 3)
+	precision, recall, err := precisionRecall(narrow, examples, 3)
 	if err != nil || math.Abs(precision-naive(narrow, examples)) > 1e-9 || math.Abs(recall-naive(examples, narrow)) > 1e-9 || precision < recall+0.3 {
 		t.Errorf("precision %g and recall %g, want %g and %g (%v)", precision, recall, naive(narrow, examples), naive(examples, narrow), err)
 	}
@@ -199,7 +198,7 @@ func TestParzenWarnsOfAnotherScale(t *testing.T) {
 		"−1 to 1": samples.Scaled(2).Minus(matrix.Fill(1, 20, 1)), "0 to 255": samples.Scaled(255),
 		"": samples.Plus(matrix.NewRandom(1).Normal(50, 20)),
 	} {
-		if b, err := measure.ChooseBandwidth(x, data, nil); err != nil || strings.Contains(b.Warning, "one scale") != (name != "") {
+		if b, err := chooseBandwidth(x, data, nil); err != nil || strings.Contains(b.Warning, "one scale") != (name != "") {
 			t.Errorf("%q: warning %q (%v)", name, b.Warning, err)
 		}
 	}

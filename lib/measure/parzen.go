@@ -6,11 +6,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/internal/pairwise"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/progress"
 )
 
 // Parzen returns, for each bandwidth σ, the mean log-likelihood in nats of the
@@ -44,6 +47,41 @@ func Parzen(centres, points *matrix.Matrix, bandwidths []float64) ([]float64, er
 	return means, nil
 }
 
+// TuningImages is how many validation images choose a Parzen bandwidth.
+const TuningImages = 1000
+
+// A ParzenScore is the Parzen log-likelihood of a test set, given some samples.
+type ParzenScore struct {
+	LogLikelihood float64   // mean over the test set, in nats
+	Bandwidth     Bandwidth // chosen on validation images
+}
+
+// ParzenScores holds one score for each chain, or for each point of a curve.
+type ParzenScores []ParzenScore
+
+// LogLikelihoods returns the log-likelihood of each score.
+func (s ParzenScores) LogLikelihoods() []float64 {
+	return lo.Map(s, func(score ParzenScore, _ int) float64 { return score.LogLikelihood })
+}
+
+// ScoreParzen centres a Gaussian kernel on each row of samples, chooses the bandwidth on the first
+// images of data.Valid, and returns the mean log-likelihood of data.Test.
+func ScoreParzen(samples *matrix.Matrix, data dataset.Splits, tick progress.Tick) (score ParzenScore, err error) {
+	if score.Bandwidth, err = chooseBandwidth(samples, data.Valid.Head(TuningImages).X, nil); err != nil {
+		return score, err
+	}
+	const block = 1008 // short enough to heed an interrupt
+	for from, test := 0, data.Test.X; from < test.Rows; from += block {
+		points := test.Slice(from, min(from+block, test.Rows))
+		mean, err := Parzen(samples, points, []float64{score.Bandwidth.Sigma})
+		if err = cmp.Or(err, tick(from, test.Rows)); err != nil {
+			return score, err
+		}
+		score.LogLikelihood += mean[0] * float64(points.Rows) / float64(test.Rows)
+	}
+	return score, nil
+}
+
 // A Bandwidth is the outcome of a search over kernel widths.
 type Bandwidth struct {
 	Sigma         float64
@@ -53,10 +91,10 @@ type Bandwidth struct {
 	Warning string
 }
 
-// ChooseBandwidth returns the width in grid that gives the validation points the
+// chooseBandwidth returns the width in grid that gives the validation points the
 // highest Parzen log-likelihood. A nil grid means 70 widths from 0.02 to 2,
 // each 7% above the last, which suits values in [0, 1].
-func ChooseBandwidth(centres, valid *matrix.Matrix, grid []float64) (Bandwidth, error) {
+func chooseBandwidth(centres, valid *matrix.Matrix, grid []float64) (Bandwidth, error) {
 	if grid == nil {
 		grid = floats.LogSpan(make([]float64, 70), 0.02, 2)
 	}

@@ -1,4 +1,4 @@
-package measure_test
+package measure
 
 import (
 	"math"
@@ -11,7 +11,6 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
-	"github.com/boltzlab/boltzlab/lib/measure"
 )
 
 func uniform(rows, cols int, seed uint64) *matrix.Matrix {
@@ -40,7 +39,7 @@ func TestParzenMatchesProductOfNormals(t *testing.T) {
 	bandwidths := []float64{0.01, 0.2, 3} // at 0.01 every term underflows unless the largest is taken out
 	for _, size := range [][3]int{{1, 1, 1}, {37, 5, 13}, {9, 1100, 7}} {
 		centres, points := uniform(size[0], size[2], 1), uniform(size[1], size[2], 2)
-		got, err := measure.Parzen(centres, points, bandwidths)
+		got, err := Parzen(centres, points, bandwidths)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +60,7 @@ func TestParzenOnMNIST(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := measure.Parzen(mnist.Train.X.Slice(0, 10000), mnist.Test.X, []float64{0.15, 0.17, 0.2})
+	got, err := Parzen(mnist.Train.X.Slice(0, 10000), mnist.Test.X, []float64{0.15, 0.17, 0.2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,7 +85,7 @@ func TestChooseBandwidth(t *testing.T) {
 		{[]float64{0.05, 0.1, 0.07}, 0.1, 0.1, true},
 		{[]float64{1, 2, 3}, 1, 1, true},
 	} {
-		got, err := measure.ChooseBandwidth(centre, valid, c.grid)
+		got, err := chooseBandwidth(centre, valid, c.grid)
 		if err != nil || got.Sigma < c.low || got.Sigma > c.high || (got.Warning != "") != c.warns {
 			t.Errorf("grid %v: got %+v, %v", c.grid, got, err)
 		}
@@ -108,7 +107,7 @@ func TestParzenNamesBadInput(t *testing.T) {
 		{broken, good, []float64{1}, "row 2 of the centres"},
 		{good, uniform(3, 5, 1), []float64{1}, "4 values each and the points 5"},
 	} {
-		if _, err := measure.Parzen(c.centres, c.points, c.bandwidths); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Parzen(c.centres, c.points, c.bandwidths); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

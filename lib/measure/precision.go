@@ -5,11 +5,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/pairwise"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// PrecisionRecall compares samples with real examples, both given as a classifier's features (Kynkäänniemi and
+// precisionRecall compares samples with real examples, both given as a classifier's features (Kynkäänniemi and
 // others 2019). Round each point of a set goes a ball that reaches its k-th nearest neighbour in that set.
 //
 //	precision: the share of the samples that lie in the ball of some real example. Are they like the data?
@@ -17,7 +19,7 @@ import (
 //
 // Copies of one good image have full precision and no recall, and widely strewn junk the reverse, so report both.
 // Both depend on the sizes of the sets: compare with a second set of real examples, which gets well under 1.
-func PrecisionRecall(samples, examples *matrix.Matrix, k int) (precision, recall float64, err error) {
+func precisionRecall(samples, examples *matrix.Matrix, k int) (precision, recall float64, err error) {
 	if err := checkComparable("samples", samples, "real examples", examples); err != nil {
 		return 0, 0, err
 	}
@@ -45,15 +47,7 @@ func covered(points, centres *matrix.Matrix, k int) float64 {
 			inside[i] = half-float64(s[j]) <= reach[j]
 		}
 	})
-	return Share(inside)
+	return share(inside)
 }
 
-// Share returns the share of the flags that are true.
-func Share(flags []bool) (share float64) {
-	for _, flag := range flags {
-		if flag {
-			share++
-		}
-	}
-	return share / float64(len(flags))
-}
+func share(flags []bool) float64 { return float64(lo.Count(flags, true)) / float64(len(flags)) }

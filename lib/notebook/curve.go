@@ -2,28 +2,30 @@ package notebook
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/progress"
 )
 
-var notInNames = regexp.MustCompile(`[^\pL\pN]+`)
+// A reporter is what a session's Lab tells of its work.
+type reporter struct{ *Session }
 
-// Watch draws a learning curve, and redraws it in place as it grows. The last drawing stays, and is exported
-// as Show does. Training calls it: see experiment.Training.
-func (nb *Notebook) Watch(task string, curve progress.Curve) {
-	name := fmt.Sprintf("curve-%.80s", strings.Trim(notInNames.ReplaceAllString(task, "-"), "-"))
+// Watch draws a learning curve, and redraws it in place as it grows. The last drawing stays, and can be saved.
+func (r reporter) Watch(task string, curve progress.Curve) {
 	plot := learningCurve(task, curve)
 	if curve.Kept > 0 {
-		o := nb.picture(name, plot)
-		nb.screen.settle(o)
-		nb.exportFigure(name, plot, o)
-	} else if time.Since(nb.sketched) > 2*redrawEvery { // a picture costs more than a small model's epoch
-		nb.screen.sketch(func() output { return nb.picture(name, plot) })
-		nb.sketched = time.Now()
+		r.screen.settle(r.keep("curve "+task, plot))
+		return
+	}
+	r.mu.Lock()
+	due := time.Since(r.sketched) > 2*redrawEvery // a picture costs more than a small model's epoch
+	r.sketched = lo.Ternary(due, time.Now(), r.sketched)
+	r.mu.Unlock()
+	if due {
+		r.screen.sketch(func() output { return r.output(task, plot) })
 	}
 }
 

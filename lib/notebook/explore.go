@@ -31,39 +31,38 @@ const (
 
 // Explore shows what draw makes of the sliders' values, and redraws it whenever
 // one moves. The cell runs until the reader presses Done, interrupts it or
-// leaves it alone for two minutes; the last picture stays.
+// leaves it alone for two minutes; the last picture stays, and [Session.Save] can save it.
 //
 // Without a live JupyterLab it shows still pictures: the start, and each slider at its ends.
-func (nb *Notebook) Explore(name string, draw func(values []float64) figure.Figure, sliders ...Slider) {
+func (s *Session) Explore(name string, draw func(values []float64) figure.Figure, sliders ...Slider) {
 	start := make([]int, len(sliders))
-	for i, s := range sliders {
-		if start[i] = s.Start; s.Start < 0 || s.Start >= len(s.Values) {
-			Check(fmt.Errorf("slider %q starts at index %d of %d values: give it Values, and a Start among them", s.Label, s.Start, len(s.Values)))
+	for i, slider := range sliders {
+		if start[i] = slider.Start; slider.Start < 0 || slider.Start >= len(slider.Values) {
+			Check(fmt.Errorf("slider %q starts at index %d of %d values: give it Values, and a Start among them", slider.Label, slider.Start, len(slider.Values)))
 		}
 	}
 	view := func(positions []int) figure.Figure {
 		values, settings := make([]float64, len(sliders)), make([]string, len(sliders))
-		for i, s := range sliders {
-			values[i] = s.Values[positions[i]]
-			settings[i] = fmt.Sprintf("%s = %.4g", s.Label, values[i])
+		for i, slider := range sliders {
+			values[i] = slider.Values[positions[i]]
+			settings[i] = fmt.Sprintf("%s = %.4g", slider.Label, values[i])
 		}
 		return figure.Panels{Title: strings.Join(settings, ", "), Figures: []figure.Figure{draw(values)}}
 	}
-	if j, ok := nb.screen.(*jupyter); ok && j.watched && nb.live(name, sliders, start, view) {
-		j.flush()
+	if j, ok := s.screen.(*jupyter); ok && j.watched && s.live(name, sliders, start, view) {
 		return
 	}
 	stills := figure.Panels{Columns: 1, Note: "Still pictures: in JupyterLab this cell has sliders."}
 	for _, positions := range stillPositions(sliders, start) {
 		stills.Add(view(positions))
 	}
-	nb.Show(name, stills)
+	s.screen.show(s.keep(name, stills))
 }
 
 func stillPositions(sliders []Slider, start []int) [][]int {
 	all := [][]int{start}
-	for i, s := range sliders {
-		for _, end := range []int{0, len(s.Values) - 1} {
+	for i, slider := range sliders {
+		for _, end := range []int{0, len(slider.Values) - 1} {
 			if end != start[i] {
 				positions := slices.Clone(start)
 				positions[i] = end
@@ -83,12 +82,12 @@ type controls struct {
 
 // build blocks for ever if no browser answers.
 func (c *controls) build(id string, sliders []Slider) {
-	for i, s := range sliders {
-		w := widgets.Slider(0, len(s.Values)-1, s.Start).AppendTo(fmt.Sprintf("%s_%d", id, i)).Done()
+	for i, slider := range sliders {
+		w := widgets.Slider(0, len(slider.Values)-1, slider.Start).AppendTo(fmt.Sprintf("%s_%d", id, i)).Done()
 		comms.Subscribe(w.Address(), func(_ string, position int) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
-			c.positions[i] = min(max(position, 0), len(s.Values)-1)
+			c.positions[i] = min(max(position, 0), len(slider.Values)-1)
 			select {
 			case c.moved <- struct{}{}:
 			default: // a redraw is already due
@@ -134,16 +133,17 @@ func watchPage(id string, lost chan<- struct{}) {
 }
 
 // live runs the sliders, and reports whether a browser answered.
-func (nb *Notebook) live(name string, sliders []Slider, start []int, view func([]int) figure.Figure) bool {
-	first := nb.picture(name, view(start)) // any training happens before the wait for a browser starts
+func (s *Session) live(name string, sliders []Slider, start []int, view func([]int) figure.Figure) bool {
+	first := view(start) // any training happens before the wait for a browser starts
 	id := "sliders_" + gonbui.UniqueId()
 	var rows strings.Builder
-	for i, s := range sliders {
+	for i, slider := range sliders {
 		fmt.Fprintf(&rows, `<label id="%s_%d" style="display:flex;align-items:center;gap:1em;margin:.4em 0"><span style="min-width:9em">%s</span></label>`,
-			id, i, html.EscapeString(s.Label))
+			id, i, html.EscapeString(slider.Label))
 	}
 	gonbui.UpdateHTML(id, fmt.Sprintf(`<div id="%s">%s<span id="%[1]s_state">%[3]s</span></div>`,
 		id, rows.String(), "Connecting… (After a reload the cell ends by itself in a few seconds: then run it again.)"))
+	defer s.screen.(*jupyter).flush()
 	defer gonbui.UpdateHTML(id, "") // dead sliders would mislead
 
 	c := &controls{positions: slices.Clone(start), ready: make(chan struct{}), moved: make(chan struct{}, 1), done: make(chan struct{})}
@@ -152,22 +152,22 @@ func (nb *Notebook) live(name string, sliders []Slider, start []int, view func([
 	case <-c.ready:
 	case <-time.After(browserWait):
 		return false
-	case <-nb.Context().Done():
-		Check(nb.Context().Err())
+	case <-s.Context().Done():
+		Check(s.Context().Err())
 	}
 	lost := make(chan struct{})
 	go watchPage(id, lost)
-	for picture := first; ; picture = nb.picture(name, view(c.read())) {
-		gonbui.SendData(&protocol.DisplayData{Data: picture.data(), DisplayID: id + "_picture"})
+	for shown := first; ; shown = view(c.read()) {
+		gonbui.SendData(&protocol.DisplayData{Data: s.keep(name, shown).data(), DisplayID: id + "_picture"})
 		select {
 		case <-c.moved:
 			continue
 		case <-c.done:
 		case <-lost:
-		case <-nb.Context().Done():
+		case <-s.Context().Done():
 		case <-time.After(idleLimit):
 		}
-		nb.Say("*Run the cell again to bring the sliders back.*")
+		s.Say("*Run the cell again to bring the sliders back.*")
 		return true
 	}
 }

@@ -3,7 +3,6 @@
 //
 //	var nb = notebook.New(notebook.Quick)
 //
-// A program that wants its errors returned and its panics explained uses [Open] and [Notebook.Close] instead.
 // Outside Jupyter the same code prints plain text, and writes figures to files
 // if BOLTZLAB_OUT names a folder.
 //
@@ -13,8 +12,6 @@ package notebook
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -23,124 +20,95 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/figure"
-	"github.com/boltzlab/boltzlab/lib/store"
+	"github.com/boltzlab/boltzlab/lib/internal/bar"
 )
 
-// A Notebook is the cell that is running. Every cached run of
-// [experiment.Lab] is one of its methods.
-type Notebook struct {
-	*experiment.Lab
+// A Session is what the cells of a notebook talk to. It has the experiments of [experiment.Lab] without their errors:
+// one that fails ends the cell with a message. To see the error instead, call the same method of the field Lab.
+type Session struct {
+	Lab *experiment.Lab
 
-	preset   Preset
-	cache    string
-	out      string // where to export, if anywhere
-	screen   screen
-	bar      *bar
-	stop     func() // stops listening for interrupts
-	notices  sync.Map
-	sketched time.Time // when a learning curve was last drawn
-	mnist    func() (dataset.Splits, error)
-	notes    notes
-	last     figure.Exhibit // as it was shown
-	// unclosed is nil unless this is a Session's, which has no Close to unwind to. It counts the running calls of Map.
-	unclosed *atomic.Int64
+	*cell
+	training experiment.Training
+	look     figure.Look
 }
 
-// current is the open notebook, whose progress bar Check has to erase.
-var current atomic.Pointer[Notebook]
+// A cell holds what the sessions of one process share.
+type cell struct {
+	preset  Preset
+	cache   string
+	out     string // where to export, if anywhere
+	screen  screen
+	bar     bar.Bar
+	notices sync.Map
+	mnist   func() (dataset.Splits, error)
+	jobs    sync.Map // the Lab of each goroutine that Map has started
 
-// Open starts a cell at the given preset, on the cache that BOLTZLAB_CACHE
-// names or else the user's own.
-func Open(preset Preset) *Notebook {
+	mu       sync.Mutex // for the rest, and for the colours of every look
+	shown    []shown
+	sketched time.Time // when a learning curve was last drawn
+}
+
+// current is the running cell's session, for the functions that are not its methods.
+var current atomic.Pointer[Session]
+
+// New starts a session at the given preset, on the cache that BOLTZLAB_CACHE names or else the user's own.
+// Every cell is a new program, so each starts it anew.
+func New(preset Preset) *Session {
 	Check(preset.validate())
 	debug.SetGCPercent(30) // the heap is a few large matrices: cheap to collect, and costly to let double
-	cache, err := store.CacheDir()
-	Check(err)
-	nb := &Notebook{preset: preset, cache: cache, out: os.Getenv("BOLTZLAB_OUT"), mnist: sync.OnceValues(dataset.MNIST)}
-	nb.screen = newScreen(nb.out == "")
-	nb.bar = &bar{screen: nb.screen}
-	nb.Lab, err = experiment.Open(nb.listen(), experiment.Options{Cache: cache, Progress: nb})
-	Check(err)
-	current.Store(nb)
-	return nb
+	c := &cell{preset: preset, cache: Must(experiment.CacheDir()), out: os.Getenv("BOLTZLAB_OUT"), mnist: sync.OnceValues(dataset.MNIST)}
+	c.screen = newScreen(c.out == "")
+	c.bar.Every, c.bar.Draw = redrawEvery, func(text string, fraction float64) { c.screen.status(text, fraction) }
+	s := (&Session{cell: c}).Styled(figure.Look{Colours: map[string]figure.Colour{
+		"pixels": figure.Grey, "CAE-1": figure.Sky, "CAE-2": figure.Blue, "DBN-1": figure.Orange, "DBN-2": figure.Red,
+	}})
+	s.Lab = Must(experiment.Open(c.listen(), experiment.Options{Cache: c.cache, Progress: reporter{s}}))
+	current.Store(s)
+	return s
 }
 
 // listen returns a context that ends on an interrupt. A cell's own loop may
 // never look at it, so the cell is ended shortly afterwards in any case.
-func (nb *Notebook) listen() context.Context {
-	ctx, cancel := context.WithCancel(context.Background())
-	signals, closed := make(chan os.Signal, 1), make(chan struct{})
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	nb.stop = sync.OnceFunc(func() {
-		signal.Stop(signals)
-		close(closed)
+func (c *cell) listen() context.Context {
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) //nolint:govet // it lasts as long as the process
+	context.AfterFunc(ctx, func() {
+		if time.Sleep(1500 * time.Millisecond); c.bar.Busy() {
+			time.Sleep(2500 * time.Millisecond) // time to save a checkpoint; GoNB kills at five seconds
+		}
+		exit(context.Canceled)
 	})
-	go func() {
-		defer cancel()
-		select {
-		case <-closed:
-			return
-		case <-signals:
-		}
-		grace := 1500 * time.Millisecond
-		if nb.bar.busy() {
-			grace = 4 * time.Second // time to save a checkpoint; GoNB kills at five seconds
-		}
-		cancel()
-		select {
-		case <-closed:
-		case <-time.After(grace):
-			exit(context.Canceled)
-		}
-	}()
 	return ctx
 }
 
-// Close ends the cell and waits until its output has arrived. Deferred, it also
-// turns a panic into one message.
-func (nb *Notebook) Close() {
-	if cause := recover(); cause != nil {
-		exit(panicError(cause))
-	}
-	nb.stop()
-	nb.bar.end()
-	nb.screen.flush()
-	current.CompareAndSwap(nb, nil)
+// With returns a session whose training follows t: see [experiment.Lab.With].
+func (s *Session) With(t experiment.Training) *Session {
+	return &Session{s.Lab.With(t), s.cell, t, s.look}
 }
 
-// Check ends the cell with a readable message if err is not nil.
-func Check(err error) {
-	if err == nil {
-		return
-	}
-	if nb := current.Load(); nb != nil && errors.Is(err, context.Canceled) && (nb.unclosed == nil || nb.unclosed.Load() > 0) {
-		panic(err) // unwinds to Close or Map, so that jobs running beside this one can save their checkpoints
-	}
-	exit(err)
+// Styled returns a session that shows and saves figures with that look. Names that it gives no colour keep theirs.
+func (s *Session) Styled(look figure.Look) *Session {
+	look.Colours = lo.Assign(s.look.Colours, look.Colours)
+	return &Session{s.Lab, s.cell, s.training, look}
 }
 
-func exit(err error) {
-	interrupted := false
-	if nb := current.Load(); nb != nil {
-		interrupted = nb.Context().Err() != nil
-		nb.bar.end()
-		nb.screen.flush()
-	}
-	if interrupted {
-		fmt.Fprintln(os.Stderr, "Interrupted. Run the cell again to continue: finished work and checkpoints are kept.\n"+
-			"Cells that were already queued will still run.")
-		os.Exit(130)
-	}
-	fmt.Fprintln(os.Stderr, "Error:", inGo(err.Error()))
-	os.Exit(1)
-}
+// Context returns the context that an interrupt ends, for long loops of your own.
+func (s *Session) Context() context.Context { return s.lab().Context() }
+
+// Progress reports that done of total steps of a task are finished, and shows a
+// bar with the time left until all are. It is safe for concurrent use.
+func (s *Session) Progress(task string, done, total int) { s.bar.Update(task, done, total, time.Now()) }
+
+// redrawEvery also keeps work that ends sooner from flashing a bar.
+const redrawEvery = 200 * time.Millisecond
 
 // MNIST returns the handwritten digits, with pixels from 0 to 1.
-func (nb *Notebook) MNIST() dataset.Splits {
-	splits, err := nb.mnist()
-	Check(err)
-	return splits
-}
+func (s *Session) MNIST() dataset.Splits { return Must(s.mnist()) }
+
+// Digits returns MNIST as paper 2 divides it: 50,000 images to train on, 10,000 to validate and 10,000 to test.
+func (s *Session) Digits() dataset.Splits { return Must(s.MNIST().HoldOut(10000)) }

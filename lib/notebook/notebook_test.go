@@ -12,12 +12,15 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/figure"
+	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
 	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 )
@@ -25,19 +28,22 @@ import (
 // A recorder is a screen that remembers.
 type recorder struct {
 	outputs, sketches []output
-	statuses          []string
+	mu                sync.Mutex
 }
 
-func (r *recorder) show(o output)                 { r.outputs = append(r.outputs, o) }
-func (r *recorder) status(text string, _ float64) { r.statuses = append(r.statuses, text) }
-func (r *recorder) sketch(draw func() output)     { r.sketches = append(r.sketches, draw()) }
-func (r *recorder) settle(o output)               { r.show(o) }
-func (*recorder) flush()                          {}
+func (r *recorder) show(o output) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.outputs = append(r.outputs, o)
+}
 
-func open(t *testing.T, preset Preset) (*Notebook, *recorder) {
-	nb, r := Open(preset), &recorder{}
-	nb.screen, nb.bar.screen = r, r
-	t.Cleanup(nb.Close)
+func (*recorder) status(string, float64)      {}
+func (r *recorder) sketch(draw func() output) { r.sketches = append(r.sketches, draw()) }
+func (r *recorder) settle(o output)           { r.show(o) }
+
+func open(t *testing.T, preset Preset) (*Session, *recorder) {
+	nb, r := New(preset), &recorder{}
+	nb.screen = r
 	return nb, r
 }
 
@@ -66,7 +72,7 @@ func TestShowStampsAndExports(t *testing.T) {
 		}
 	}
 	quick, _ := open(t, Quick)
-	if slices.Equal(quick.picture("", line).png, r.outputs[0].png) {
+	if slices.Equal(quick.output("", line).png, nb.output("", line).png) || len(r.outputs) != 3 {
 		t.Error("the picture does not depend on the preset")
 	}
 }
@@ -76,11 +82,11 @@ func TestRecordsAreKeptByPresetAndReplaced(t *testing.T) {
 	quick, r := open(t, Quick)
 	quick.Record("extra/mine", 1, 0.5)
 	quick.Record("extra/mine", 2, math.NaN())
-	quick.Claim("p1/claim/background", paper.DoesNotHold, "%d <b>", 3)
+	quick.Decide("p1/claim/background", paper.Trial{Test: paper.If(false).Because("%d <b>", 3)})
 	full, _ := open(t, Paper)
 	want := []paper.Record{
-		{ID: "extra/mine", Preset: "quick", Measured: new(2.0), Made: maker()},
-		{ID: "p1/claim/background", Preset: "quick", Verdict: paper.DoesNotHold, Evidence: "3 <b>", Made: maker()},
+		{ID: "extra/mine", Preset: "quick", Measured: new(2.0), Code: fingerprint.Library.Whole()},
+		{ID: "p1/claim/background", Preset: "quick", Verdict: compare.DoesNotHold, Evidence: "3 <b>", Code: fingerprint.Library.Whole()},
 	}
 	if got := quick.Records(); !reflect.DeepEqual(got, want) || len(full.Records()) != 0 {
 		t.Errorf("got %v at quick and %v at paper", got, full.Records())
@@ -90,31 +96,13 @@ func TestRecordsAreKeptByPresetAndReplaced(t *testing.T) {
 	}
 }
 
-func TestAChangedCellLeavesTheLessonsRecordAlone(t *testing.T) {
-	out := folders(t)
-	nb, r := open(t, Paper)
-	cells, err := os.ReadFile("../internal/lessons/cells.txt")
-	lesson := paper.Record{ID: "p1/table1/rbm-1/original", Preset: "paper", Measured: new(1.5), Made: maker()}
-	lesson.Made.Cell, lesson.Made.Lesson = string(cells[:32]), true
-	if err = errors.Join(err, lesson.Save(nb.recordsDir())); err != nil {
-		t.Fatal(err)
-	}
-	nb.Record(lesson.ID, 9, 0)
-	exported, _ := paper.ReadRecords(filepath.Join(out, "records"))
-	if !reflect.DeepEqual(nb.Records(), []paper.Record{lesson}) || exported[0].Standing() != paper.Changed || !strings.Contains(r.outputs[0].text, "keeps the lesson's") {
-		t.Errorf("the scorecard has %+v, the export %+v, and the cell says %v", nb.Records(), exported, r.outputs)
-	}
-}
-
 func TestALearningCurveIsSketchedAndThenKept(t *testing.T) {
 	out := folders(t)
 	set := &dataset.Set{X: figure.Grid([][]int{{0, 1}, {1, 0}})}
 	for _, cached := range []bool{false, true} {
 		nb, r := open(t, Quick)
-		if _, err := nb.With(experiment.Training{Valid: set}).RBM(set, rbm.Config{Hidden: 2, Epochs: 3}); err != nil {
-			t.Fatal(err)
-		}
-		_, err := os.Stat(filepath.Join(out, "figures", "curve-RBM-2-2.pdf"))
+		nb.With(experiment.Training{Valid: set}).RBM(set, rbm.Config{Hidden: 2, Epochs: 3})
+		_, err := os.Stat(filepath.Join(out, "figures", "curve-rbm-2-2.pdf"))
 		if err != nil || len(r.outputs) == 0 || r.outputs[0].png == nil || (len(r.sketches) == 0) != cached {
 			t.Errorf("cached %v: %d sketches, %d outputs, %v", cached, len(r.sketches), len(r.outputs), err)
 		}
@@ -136,19 +124,6 @@ func TestSayStartsNoListOrRule(t *testing.T) {
 	}
 }
 
-func TestBarShowsTheOuterTaskWithTimeLeftAndVanishes(t *testing.T) {
-	r := &recorder{}
-	b, at := &bar{screen: r}, func(seconds float64) time.Time { return time.UnixMilli(int64(1000 * seconds)) }
-	b.update("folds", 50, 100, at(0)) // resumed half way
-	b.update("epoch", 1, 9, at(0.1))
-	b.update("folds", 60, 100, at(10))
-	b.update("epoch", 9, 9, at(10.1))
-	b.update("folds", 100, 100, at(50))
-	if want := []string{"folds: 60%, 40 s left (epoch: 11%)", ""}; !slices.Equal(r.statuses, want) || b.busy() {
-		t.Errorf("got %q, want %q", r.statuses, want)
-	}
-}
-
 func TestExploreShowsStillsWithoutABrowser(t *testing.T) {
 	folders(t)
 	nb, r := open(t, Quick)
@@ -160,22 +135,29 @@ func TestExploreShowsStillsWithoutABrowser(t *testing.T) {
 	if want := [][]float64{{1, 4}, {2, 4}, {1, 3}, {1, 5}}; !reflect.DeepEqual(drawn, want) || len(r.outputs) != 1 {
 		t.Errorf("drew %v in %d outputs, want %v in one", drawn, len(r.outputs), want)
 	}
+	nb.Show("later", figure.Table{Header: []string{"a"}})
+	path := filepath.Join(t.TempDir(), "sliders.png")
+	if nb.Save(path, "sliders"); !slices.Equal(Must(os.ReadFile(path)), r.outputs[0].png) {
+		t.Error("Save did not reach the sliders' picture")
+	}
 }
 
 // cells end their process, so each runs in a copy of the test binary.
-var cells = map[string]func(nb *Notebook){
-	"Error: broken":                func(*Notebook) { Check(errors.New("broken")) },
-	"index out of range":           func(nb *Notebook) { fmt.Println([]int{}[nb.Pick(1, 2)]) },
-	`unknown preset "fast"`:        func(*Notebook) { Open("fast") },
-	`"../up" cannot name a file`:   func(nb *Notebook) { nb.Show("../up", line) },
-	"add a Series":                 func(nb *Notebook) { nb.Show("empty", figure.Plot{}) },
-	`no value "p1/table1/misspelt`: func(nb *Notebook) { nb.Record("p1/table1/misspelt", 1, 0) },
-	"Interrupted.": func(nb *Notebook) {
+var cells = map[string]func(nb *Session){
+	"Error: broken":                func(*Session) { Check(errors.New("broken")) },
+	"index out of range":           func(nb *Session) { fmt.Println([]int{}[nb.Pick(1, 2)]) },
+	`unknown preset "fast"`:        func(*Session) { New("fast") },
+	"cannot show a string":         func(nb *Session) { nb.Show("words", "text") },
+	`shown ["a"], so`:              func(nb *Session) { nb.Show("a", line); nb.Save("b.png", "b") },
+	"a job broke":                  func(*Session) { Repeat("jobs", 2, func(uint64) int { panic("a job broke") }) },
+	"add a Series":                 func(nb *Session) { nb.Show("empty", figure.Plot{}) },
+	`no value "p1/table1/misspelt`: func(nb *Session) { nb.Record("p1/table1/misspelt", 1, 0) },
+	"Interrupted.": func(nb *Session) {
 		nb.Say("ready")
 		<-nb.Context().Done()
 		nb.Fails(nb.Context().Err())
 	},
-	"Run the cell again": func(nb *Notebook) { // a loop that never looks at the context
+	"Run the cell again": func(nb *Session) { // a loop that never looks at the context
 		nb.Say("ready")
 		time.Sleep(time.Minute)
 	},
@@ -183,9 +165,8 @@ var cells = map[string]func(nb *Notebook){
 
 func TestFailuresEndTheCellWithOneMessage(t *testing.T) {
 	if cell, ok := cells[os.Getenv("TEST_CELL")]; ok {
-		nb := Open(Quick)
-		defer nb.Close()
-		cell(nb)
+		defer Recover()
+		cell(New(Quick))
 		return
 	}
 	folders(t)

@@ -34,4 +34,10 @@ func Pick[T any](preset Preset, quick, paper T) T {
 }
 
 // Pick returns the number that goes with the cell's preset. The function [Pick] takes any type.
-func (nb *Notebook) Pick(quick, paper int) int { return Pick(nb.preset, quick, paper) }
+func (s *Session) Pick(quick, paper int) int { return Pick(s.preset, quick, paper) }
+
+// Quick reports whether the preset is Quick.
+func (s *Session) Quick() bool { return s.preset == Quick }
+
+// Preset returns the session's preset, for [Pick].
+func (s *Session) Preset() Preset { return s.preset }

@@ -1,125 +1,113 @@
 package notebook
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/experiment"
-	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
-	"github.com/boltzlab/boltzlab/lib/internal/lessons"
 	"github.com/boltzlab/boltzlab/lib/paper"
 )
 
-// Record keeps a headline number for results.csv and the scorecard, in place of the last one
-// with this id and preset, unless that is a lesson's and this cell is not. The spread is a standard deviation, or
-// NaN for a single run. Ids that start with p1/ or p2/ must be among [paper.Values].
-func (nb *Notebook) Record(id string, measured, spread float64) {
-	if unknownValue(id) {
+// Record keeps a headline number for results.csv and the scorecard, in place of the last one with this id and preset.
+// The spread is a standard deviation, or NaN for a single run. Ids that start with p1/ or p2/ must be among [paper.Values].
+// A bare number says nothing of its settings, so it is set beside no published value: for that, use [Session.Publish].
+func (s *Session) Record(id string, measured, spread float64) {
+	if notInPapers(id) {
 		Check(fmt.Errorf("the papers have no value %q: take an id from paper.Values(), or start your own with extra/", id))
 	}
-	nb.save(numberRecord(id, measured, spread))
+	s.saveNumber(paper.Record{ID: id}, measured, spread)
 }
 
 // RecordBracket records a likelihood, with the further end of its bracket as its uncertainty.
-func (nb *Notebook) RecordBracket(id string, b experiment.Bracket) {
-	r := numberRecord(id, b.Value, math.NaN())
-	r.Margin = max(b.High-b.Value, b.Value-b.Low)
-	nb.save(r)
+func (s *Session) RecordBracket(id string, b experiment.Bracket) {
+	s.saveNumber(paper.Record{ID: id, Margin: max(b.High-b.Value, b.Value-b.Low), Settings: b.About}, b.Value, math.NaN())
 }
 
-func unknownValue(id string) bool {
-	known := slices.ContainsFunc(paper.Values(), func(v paper.Value) bool { return v.ID == id })
-	return !known && (strings.HasPrefix(id, "p1/") || strings.HasPrefix(id, "p2/"))
-}
+// rowIDs has the rows that the papers' ids name otherwise.
+var rowIDs = map[string]string{"pixels": "raw", "single": "single-60000", "single, 50% of the data": "single-30000"}
 
-func numberRecord(id string, measured, spread float64) paper.Record {
-	if math.IsNaN(measured) || math.IsInf(measured, 0) || math.IsInf(spread, 0) {
-		Check(fmt.Errorf("cannot record %g ± %g as %s: give a finite number", measured, spread, id))
-	}
-	r := paper.Record{ID: id, Measured: &measured}
-	if !math.IsNaN(spread) {
-		r.Spread = &spread
-	}
-	return r
-}
-
-// Decide shows the verdicts on one of [paper.Claims], with their control, and keeps them for the scorecard.
-func (nb *Notebook) Decide(id string, trial paper.Trial) {
-	claims := paper.Claims()
-	i := slices.IndexFunc(claims, func(c paper.Claim) bool { return c.ID == id })
-	if i < 0 {
-		Check(fmt.Errorf("there is no claim %q: take an id from paper.Claims(), or use Say for a claim of your own", id))
-	}
-	verdicts := []paper.Verdict{paper.Holds, paper.DoesNotHold, paper.WithinNoise, paper.Mixed, paper.Inconclusive}
-	for k, test := range []paper.Test{trial.Test, trial.Strict, trial.Control} {
-		if !slices.Contains(verdicts, test.Verdict) && (k == 0 || test != paper.Test{}) {
-			Check(fmt.Errorf("%q is not a verdict on %s: compute one with paper.Compare, Judge or If", test.Verdict, id))
+// Publish records each group's mean with its settings, and returns a column of the published values, whose
+// heading says so if the paper's settings were others. In id, %s stands for the group's name, in lower case and with
+// hyphens: CAE-1 becomes cae-1. Of a paper's ids it records those that exist, so a row of controls may stay in the column.
+func (s *Session) Publish(id string, c compare.Column) compare.Column {
+	published := compare.Column{Name: "published"}
+	for _, group := range c.Groups {
+		r := paper.Record{ID: strings.ReplaceAll(id, "%s", cmp.Or(rowIDs[group.Name], slug(group.Name))), Settings: group.About}
+		mean, spread := stat.MeanStdDev(group.Repeats, nil)
+		if notInPapers(r.ID) || math.IsNaN(mean) {
+			continue
+		}
+		if d := compare.Paired(group.Repeats, make([]float64, len(group.Repeats))); d.N > 1 {
+			r.Margin = d.High - d.Mean
+		}
+		s.saveNumber(r, mean, spread)
+		if published.Add(group.Name, paper.Published(r.ID)); !paper.Find(r.ID).Comparable(r.Settings) {
+			published.Name = "published, for other settings"
 		}
 	}
-	r := trial.Record(id)
-	text, args := "> *%s:* **%s** (preset %s).\n>\n> %s", []any{claims[i].Text, r.Verdict, nb.preset, r.Evidence}
-	if r.Strict != (paper.Test{}) {
-		text = strings.Replace(text, "**%s**", "**%s** as the paper tested it", 1) + "\n>\n> Under our stricter test: **%s**. %s"
-		args = append(args, r.Strict.Verdict, r.Strict.Evidence)
-	}
-	if r.Control != (paper.Test{}) {
-		text, args = text+"\n>\n> On a control, where it must not hold: *%s*. %s", append(args, r.Control.Verdict, r.Control.Evidence)
-	}
-	nb.notes.cautionIfEdited()
-	if cautions := nb.notes.cautioned(); cautions != "" {
-		text, args = text+"\n>\n> %s", append(args, cautions)
-	}
-	nb.Say(text, args...)
-	nb.save(r)
+	return published
 }
 
-// Claim is Decide for a single verdict with no control. The evidence is formatted as by fmt.Sprintf.
-func (nb *Notebook) Claim(id string, verdict paper.Verdict, evidence string, args ...any) {
-	nb.Decide(id, paper.Trial{Test: verdict.Because(evidence, args...)})
+func ofPapers(id string) bool    { return strings.HasPrefix(id, "p1/") || strings.HasPrefix(id, "p2/") }
+func notInPapers(id string) bool { return ofPapers(id) && paper.Find(id).ID == "" }
+
+func (s *Session) saveNumber(r paper.Record, measured, spread float64) {
+	if math.IsNaN(measured) || math.IsInf(measured, 0) || math.IsInf(spread, 0) {
+		Check(fmt.Errorf("cannot record %g ± %g as %s: give a finite number", measured, spread, r.ID))
+	}
+	r.Measured, r.Spread = &measured, lo.Ternary(math.IsNaN(spread), nil, &spread)
+	s.save(r)
+}
+
+// Decide shows the verdicts on a claim, with their control, and records them.
+// The claim is a sentence of your own, or the id of one of [paper.Claims].
+func (s *Session) Decide(claim string, trial paper.Trial) {
+	item, known := lo.Find(paper.Claims(), func(c paper.Item) bool { return c.ID == claim })
+	switch {
+	case !known && ofPapers(claim):
+		Check(fmt.Errorf("the papers have no claim %q: take an id from paper.Claims(), or write your own as a sentence", claim))
+	case trial.Test.Verdict == "":
+		Check(fmt.Errorf("the trial of %q has no Test: get one from a column, as with Higher, or from paper.If", claim))
+	}
+	r := trial.Record(claim)
+	text, args := "> *%s:* **%s** (preset %s).\n>\n> %s", []any{cmp.Or(item.Text, claim), r.Verdict, s.preset, r.Evidence}
+	if r.Strict.Verdict != "" {
+		text = strings.Replace(text, "**%s**", "**%s** "+lo.Ternary(known, "as the paper tested it", "by the first test"), 1) + "\n>\n> Under our stricter test: **%s**. %s"
+		args = append(args, r.Strict.Verdict, r.Strict.Evidence)
+	}
+	if r.Control.Verdict != "" {
+		text, args = text+"\n>\n> On a control, where it must not hold: *%s*. %s", append(args, r.Control.Verdict, r.Control.Evidence)
+	}
+	if len(r.Settings) > 0 {
+		text, args = text+"\n>\n> <small>Settings: %s.</small>", append(args, r.Settings)
+	}
+	s.Say(text, args...)
+	s.save(r)
 }
 
 // Records returns what notebooks have recorded at this preset, on this cache.
-func (nb *Notebook) Records() []paper.Record {
-	records, err := paper.ReadRecords(nb.recordsDir())
+func (s *Session) Records() []paper.Record {
+	records, err := paper.ReadRecords(s.recordsDir())
 	if err != nil {
-		nb.Notice(err.Error())
+		s.Notice(err.Error())
 	}
 	return records
 }
 
-func (nb *Notebook) recordsDir() string { return filepath.Join(nb.cache, "records", string(nb.preset)) }
+func (s *Session) recordsDir() string { return filepath.Join(s.cache, "records", string(s.preset)) }
 
-// save keeps a record, signed with what made it. A cell that was changed leaves the lesson's own record alone.
-func (nb *Notebook) save(r paper.Record) {
-	r.Preset, r.Made = string(nb.preset), maker()
-	if nb.out != "" {
-		Check(r.Save(filepath.Join(nb.out, "records")))
+func (s *Session) save(r paper.Record) {
+	if r.Preset = string(s.preset); s.out != "" {
+		Check(r.Save(filepath.Join(s.out, "records")))
 	}
-	if r.Standing() == paper.Changed && nb.lessonHas(r.ID) {
-		if r.Measured != nil || r.Verdict != "" {
-			nb.Notice("This cell, or a declaration that it uses, is not as in the lesson, so the scorecard keeps the lesson's own result.")
-		}
-		return
+	if err := r.Save(s.recordsDir()); err != nil { // a class may share a cache that only its teacher can write to
+		s.Notice("The cache cannot be written to, so the scorecard will not see this cell's results. Set BOLTZLAB_CACHE to a folder of your own.")
 	}
-	if err := r.Save(nb.recordsDir()); err != nil { // a class may share a cache that only its teacher can write to
-		nb.Notice("The cache cannot be written to, so the scorecard will not see this cell's results. Set BOLTZLAB_CACHE to a folder of your own.")
-	}
-}
-
-func (nb *Notebook) lessonHas(id string) bool {
-	records, _ := paper.ReadRecords(nb.recordsDir()) // one that cannot be read is better replaced
-	return slices.ContainsFunc(records, func(r paper.Record) bool { return r.ID == id && r.Made.Lesson && r.Standing() != paper.OutOfDate })
-}
-
-func maker() paper.Maker {
-	uses := fingerprint.Used()
-	made := paper.Maker{Uses: strings.Join(uses, " "), Code: fingerprint.Library.Sum(uses...)}
-	if cell, err := fingerprint.Running(); err == nil {
-		made.Cell = cell.Sum()
-		made.Lesson = lessons.Has(made.Cell)
-	}
-	return made
 }

@@ -1,54 +1,69 @@
 package notebook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/dbn"
 	"github.com/boltzlab/boltzlab/lib/experiment"
-	"github.com/boltzlab/boltzlab/lib/sampling"
 )
 
-// Map puts every item of every group through an experiment, side by side and under one progress bar.
-// An item's seed is its place in its group, from 1.
+// Map is [experiment.Map]: it puts every item of every group through an experiment, side by side and under one
+// progress bar. An item's seed is its place in its group, from 1. A group whose training diverges is left out, with a notice.
 func Map[T, R any](groups compare.Groups[T], try func(item T, seed uint64) R) compare.Groups[R] {
-	nb := current.Load()
-	if nb == nil {
-		Check(errors.New("there is no session: run the set-up cell, which declares var nb = notebook.New(…)"))
-		return nil
-	}
-	results, jobs := make(compare.Groups[R], len(groups)), [][2]int{}
-	for i, group := range groups {
-		results[i] = compare.Group[R]{Name: group.Name, At: group.At, Repeats: make([]R, len(group.Repeats))}
-		for repeat := range group.Repeats {
-			jobs = append(jobs, [2]int{i, repeat})
-		}
-	}
-	if len(jobs) == 0 {
-		Check(errors.New("there is nothing to try: give at least one setting, and at least one seed"))
-	}
-	// Repeats are alike in cost, so in this order the bar moves evenly.
-	slices.SortStableFunc(jobs, func(a, b [2]int) int { return a[1] - b[1] })
-	if nb.unclosed != nil {
-		nb.unclosed.Add(1)
-	}
-	err := nb.Each(fmt.Sprintf("%d runs of %.60s", len(jobs), strings.Join(groups.Names(), ", ")), len(jobs), func(_ *experiment.Lab, job int) error {
-		i, repeat := jobs[job][0], jobs[job][1]
-		results[i].Repeats[repeat] = try(groups[i].Repeats[repeat], uint64(repeat+1))
-		return nil
-	})
-	if nb.unclosed != nil {
-		nb.unclosed.Add(-1)
-	}
-	Check(err)
-	return results
+	s := running()
+	return Must(experiment.Map(s.lab(), groups, func(lab *experiment.Lab, item T, seed uint64) (result R, err error) {
+		id := goroutine()
+		outer, _ := s.jobs.Swap(id, lab) // a Map inside a Map may run a job on its caller's goroutine
+		defer func() {
+			s.jobs.Store(id, outer)
+			if cause := recover(); cause != nil {
+				err = explain(cause)
+			}
+		}()
+		return try(item, seed), nil
+	}))
 }
+
+// lab returns the Lab to work in. Inside Map that is the job's own, which stops with the other jobs and counts
+// towards their bar. A cell's functions know only the one session, so the job is found by its goroutine.
+func (s *Session) lab() *experiment.Lab { return cmp.Or(s.job(), s.Lab).With(s.training) }
+
+func (s *Session) job() *experiment.Lab {
+	stored, _ := s.jobs.Load(goroutine())
+	lab, _ := stored.(*experiment.Lab)
+	return lab
+}
+
+// goroutine returns the number of the calling goroutine, which Go tells only at the head of a stack trace.
+func goroutine() string {
+	head := make([]byte, 40)
+	return strings.Fields(string(head[:runtime.Stack(head, false)]))[1]
+}
+
+func running() *Session {
+	if current.Load() == nil {
+		Check(errors.New("there is no session: run the set-up cell, which declares var nb = notebook.New(…)"))
+	}
+	return current.Load()
+}
+
+// Cached returns a function like f that keeps its results in the cache, by its arguments and its source:
+//
+//	score := notebook.Cached(roughness)(model, x)
+//
+// See [experiment.Cached] for what can be cached.
+func Cached[F any](f F) F { return experiment.Cached(running().lab(), "", f) }
 
 // Vary tries each setting with the seeds 1 to n, as Map does. The format names a setting, as in "rate %v".
 func Vary[S, R any](format string, settings []S, n int, try func(setting S, seed uint64) R) compare.Groups[R] {
@@ -68,25 +83,18 @@ func Repeat[R any](name string, n int, try func(seed uint64) R) compare.Groups[R
 }
 
 // Depths calls train for the seeds 1 to n, and returns its two models at each of their depths,
-// as CAE-1, CAE-2, DBN-1 and DBN-2.
-func (s *Session) Depths(n int, train func(seed uint64) (*cae.CAE, *dbn.DBN)) (models compare.Groups[compare.Model]) {
-	pairs := Repeat("CAE and DBN", n, func(seed uint64) [2]compare.Model {
-		c, d := train(seed)
-		return [2]compare.Model{{CAE: c}, {DBN: d}}
-	})[0].Repeats
-	for family, name := range []string{"CAE", "DBN"} {
-		for depth := 1; depth <= pairs[0][family].Stack().Depth(); depth++ {
-			heads := make([]compare.Model, n)
-			for i, pair := range pairs {
-				heads[i] = pair[family].Head(depth)
-			}
-			models.Add(fmt.Sprintf("%s-%d", name, depth), heads...)
+// as CAE-1, CAE-2, DBN-1 and DBN-2. Either may be nil. For a model of your own, use [compare.Depths].
+func (s *Session) Depths(n int, train func(seed uint64) (*cae.CAE, *dbn.DBN)) compare.Groups[compare.Model] {
+	var caes, dbns []compare.Model
+	for _, both := range Repeat("CAE and DBN", n, func(seed uint64) lo.Tuple2[*cae.CAE, *dbn.DBN] { return lo.T2(train(seed)) })[0].Repeats {
+		if both.A != nil {
+			caes = append(caes, compare.Model{CAE: both.A})
+		}
+		if both.B != nil {
+			dbns = append(dbns, compare.Model{DBN: both.B})
 		}
 	}
-	if n > 1 && slices.Equal(pairs[0][0].CAE.Layers[0].C, pairs[1][0].CAE.Layers[0].C) {
-		s.notes.caution("The repeats share one CAE and one DBN, so this speaks of those two models alone.")
-	}
-	return models
+	return compare.Depths("CAE", caes...).And(compare.Depths("DBN", dbns...))
 }
 
 // MatchNoises returns the models with each CAE's noise found anew, on set, by [Session.MatchNoise].
@@ -97,19 +105,4 @@ func (s *Session) MatchNoises(models compare.Groups[compare.Model], set *dataset
 		}
 		return m
 	})
-}
-
-// Mix runs and measures the chains of every sampler, each repeat with its seed added to cfg.Seed.
-// If the data have labels, a [Session.Judge] names the class of every frame.
-func (s *Session) Mix(samplers compare.Groups[sampling.Sampler], data dataset.Splits, cfg experiment.ChainConfig) compare.Chains {
-	var judge *experiment.Judge
-	if data.Train != nil && data.Train.Labels != nil && (data.Valid != nil || data.Test != nil) {
-		judge = s.Judge(data)
-	}
-	runs := Map(samplers, func(sampler sampling.Sampler, seed uint64) *experiment.ChainRun {
-		own := cfg
-		own.Seed += seed
-		return s.Chains(sampler, data, judge, own)
-	})
-	return compare.Chains{Groups: runs, Shape: data.Train.Shape}
 }

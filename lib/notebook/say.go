@@ -11,13 +11,13 @@ import (
 	"github.com/boltzlab/boltzlab/lib/internal/escape"
 )
 
-// Markdown is an argument of [Notebook.Say] that is markup, not text.
+// Markdown is an argument of [Session.Say] that is markup, not text.
 type Markdown string
 
 // Say shows a paragraph of Markdown, formatted as by fmt.Sprintf. The
 // arguments stay text, so a label or a file name cannot become markup.
-func (nb *Notebook) Say(format string, args ...any) {
-	nb.screen.show(output{text: fmt.Sprintf(format, args...), markdown: markdownf(format, args)})
+func (s *Session) Say(format string, args ...any) {
+	s.screen.show(output{text: fmt.Sprintf(format, args...), markdown: markdownf(format, args)})
 }
 
 func markdownf(format string, args []any) string {
@@ -46,13 +46,20 @@ func (l literal) Format(f fmt.State, verb rune) {
 
 // Fails shows the error of a call that was meant to fail, and lets the cell go
 // on. If there is none, as after a reader has mended the call, it says so.
-func (nb *Notebook) Fails(err error) {
+func (s *Session) Fails(err error) {
 	switch {
 	case errors.Is(err, context.Canceled):
 		Check(err)
 	case err == nil:
-		nb.Say("> **No error this time:** the call succeeded.")
+		s.Say("> **No error this time:** the call succeeded.")
 	default:
-		nb.Say("> **Stopped, as expected:** %s", inGo(err.Error()))
+		s.Say("> **Stopped, as expected:** %s", err)
+	}
+}
+
+// Notice shows a remark that is not a result, once in a cell.
+func (s *Session) Notice(text string) {
+	if _, shown := s.notices.LoadOrStore(text, true); !shown {
+		s.screen.show(output{text: "Note: " + text, markdown: "> **Note.** " + escape.Markdown(text)})
 	}
 }

@@ -1,7 +1,6 @@
 package notebook
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
 	"html"
@@ -29,7 +28,6 @@ type screen interface {
 	// sketch redraws a provisional output, if someone watches, and settle puts the final one in its place.
 	sketch(draw func() output)
 	settle(output)
-	flush()
 }
 
 // newScreen returns Jupyter or the terminal. Progress shows only if someone watches.
@@ -46,7 +44,6 @@ func newScreen(watched bool) screen {
 
 type jupyter struct {
 	watched  bool
-	eager    bool // nothing will wait for the output at the cell's end, so each piece is waited for
 	mu       sync.Mutex
 	statusID string
 	sketchID string
@@ -77,9 +74,7 @@ func (j *jupyter) showAs(id string, o output) {
 	defer j.mu.Unlock()
 	j.statusID = "" // the next bar goes below this output
 	gonbui.SendData(&protocol.DisplayData{Data: o.data(), DisplayID: id})
-	if j.eager {
-		j.flush()
-	}
+	j.flush() // nothing waits for the output at the cell's end
 }
 
 func (j *jupyter) status(text string, fraction float64) {
@@ -96,7 +91,7 @@ func (j *jupyter) status(text string, fraction float64) {
 		text = fmt.Sprintf(`<progress max="1" value="%.4f" style="width:16em;vertical-align:middle"></progress> %s`, fraction, html.EscapeString(text))
 	}
 	gonbui.UpdateHTML(j.statusID, text)
-	if j.eager && !j.visible {
+	if !j.visible {
 		j.flush()
 	}
 }
@@ -146,11 +141,3 @@ func (t *terminal) status(text string, _ float64) { _, _ = fmt.Fprint(t.progress
 
 func (*terminal) sketch(func() output) {}
 func (t *terminal) settle(o output)    { t.show(o) }
-func (*terminal) flush()               {}
-
-// render returns what write writes, or ends the cell.
-func render(write func(io.Writer) error) []byte {
-	var b bytes.Buffer
-	Check(write(&b))
-	return b.Bytes()
-}

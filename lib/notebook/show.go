@@ -1,124 +1,165 @@
 package notebook
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+	"gonum.org/v1/plot"
+
 	"github.com/boltzlab/boltzlab/lib/figure"
+	"github.com/boltzlab/boltzlab/lib/internal/escape"
 	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,99}$`)
+// shown is something that the cell has displayed.
+type shown struct {
+	title   string
+	exhibit figure.Exhibit
+}
 
-// Show displays a figure, a table or an animation, stamped with the preset.
+// Show displays a table, an animation, or figures side by side, under a title and above a note of what they were made
+// from. A figure is one of package figure or a *plot.Plot of gonum. In place of a title, give the id of one of
+// [paper.Figures], perhaps with ": " and more words after it.
 //
-// If BOLTZLAB_OUT names a folder, it also writes figures/NAME.png and .pdf,
-// figures/NAME.gif, or tables/NAME.csv and .tex there. A name that starts with
-// the id of one of [paper.Figures] counts as that figure in the scorecard.
-func (nb *Notebook) Show(name string, exhibit figure.Exhibit) {
-	if !plainName.MatchString(name) {
-		Check(fmt.Errorf("%q cannot name a file: use letters, digits, dots and hyphens, as in my-figure", name))
+// If BOLTZLAB_OUT names a folder, it also writes files there that are named after the title:
+// figures/NAME.png and .pdf, figures/NAME.gif, or tables/NAME.csv and .tex.
+func (s *Session) Show(title string, exhibits ...any) {
+	heading := title
+	id, more, _ := strings.Cut(title, ": ")
+	if f, found := lo.Find(paper.Figures(), func(f paper.Item) bool { return strings.HasPrefix(id, f.ID) }); found {
+		heading = strings.TrimSuffix(fmt.Sprintf("Paper %c, %s; %s", f.ID[1], f.Text, more), "; ")
+		defer s.save(paper.Record{ID: f.ID})
 	}
-	if v := reflect.ValueOf(exhibit); v.Kind() == reflect.Pointer {
-		exhibit = nil
-		if !v.IsNil() {
-			exhibit = v.Elem().Interface().(figure.Exhibit)
-		}
-	}
-	switch e := exhibit.(type) {
-	case figure.Table:
-		nb.showTable(name, e)
-	case figure.Animation:
-		nb.showAnimation(name, e)
-	case figure.Figure:
-		nb.showFigure(name, e)
-	default:
-		Check(fmt.Errorf("there is nothing to show as %q: give a figure, a table or an animation", name))
-	}
-	for _, f := range paper.Figures() {
-		if strings.HasPrefix(name, f.ID) {
-			nb.save(paper.Record{ID: f.ID})
-		}
-	}
+	s.screen.show(s.keep(title, together(heading, exhibits)))
 }
 
-// stamp adds the settings and the preset to a note.
-func (nb *Notebook) stamp(note string) string {
-	return strings.TrimSpace(fmt.Sprintf("%s Preset: %s.", strings.Join(append([]string{note}, nb.notes.sentences()...), " "), nb.preset))
-}
-
-func (nb *Notebook) stamped(f figure.Figure) figure.Figure {
-	panels, ok := f.(figure.Panels)
-	if !ok {
-		panels.Add(f)
+// together makes one exhibit of Show's arguments.
+func together(title string, exhibits []any) figure.Exhibit {
+	panels := figure.Panels{Title: title}
+	for _, e := range exhibits {
+		if p, ok := e.(*plot.Plot); ok {
+			e = figure.Gonum{Plot: p}
+		} else if v := reflect.ValueOf(e); v.Kind() == reflect.Pointer && !v.IsNil() {
+			e = v.Elem().Interface()
+		}
+		switch e := e.(type) {
+		case figure.Figure:
+			panels.Add(e)
+			continue
+		case figure.Table:
+			if e.Title = cmp.Or(title, e.Title); len(exhibits) == 1 {
+				return e
+			}
+		case figure.Animation:
+			if e.Title = cmp.Or(title, e.Title); len(exhibits) == 1 {
+				return e
+			}
+		}
+		Check(fmt.Errorf("%q cannot show a %T: give figures or gonum plots, or else one table or one animation", title, e))
 	}
-	panels.Note = nb.stamp(panels.Note)
 	return panels
 }
 
-func (nb *Notebook) picture(name string, f figure.Figure) output {
-	return output{
-		text: fmt.Sprintf("[figure %s, preset %s]", name, nb.preset),
-		png:  render(func(w io.Writer) error { return figure.WritePNG(w, nb.stamped(f)) }),
+// Save writes a file: a figure as .pdf, .png or .svg, a table as .csv or .tex, an animation as .gif. With only a path,
+// that is what the cell showed last. After the path, give the title of anything else that it showed, or what Show takes.
+func (s *Session) Save(path string, what ...any) {
+	title, named := lo.FirstOrEmpty(what).(string)
+	s.mu.Lock()
+	earlier, _, found := lo.FindLastIndexOf(s.shown, func(e shown) bool { return !named || e.title == title })
+	titles := lo.Uniq(lo.Map(s.shown, func(e shown, _ int) string { return e.title }))
+	s.mu.Unlock()
+	if len(what) > 0 && !named {
+		earlier.exhibit = together("", what)
+	} else if !found {
+		Check(fmt.Errorf("this cell has shown %q, so there is no such thing to save: put Save after Show, in the same cell", titles))
 	}
+	writeFile(path, s.render(filepath.Ext(path), earlier.exhibit))
+	s.Say("Saved as %s.", path)
 }
 
-func (nb *Notebook) showFigure(name string, f figure.Figure) {
-	o := nb.picture(name, f)
-	nb.screen.show(o)
-	nb.last = nb.stamped(f)
-	nb.exportFigure(name, f, o)
-}
-
-func (nb *Notebook) exportFigure(name string, f figure.Figure, o output) {
-	nb.export("figures", name+".png", bytesOf(o.png))
-	nb.export("figures", name+".pdf", func(w io.Writer) error { return figure.WritePDF(w, nb.stamped(f)) })
-}
-
-// showAnimation sends a film strip too, for viewers that show no HTML.
-func (nb *Notebook) showAnimation(name string, a figure.Animation) {
-	o := nb.picture(name, a.Still())
-	a.Note = nb.stamp(a.Note)
-	nb.last, o.gif = a, render(a.WriteGIF)
-	nb.screen.show(o)
-	nb.export("figures", name+".gif", bytesOf(o.gif))
-	nb.export("figures", name+".png", bytesOf(o.png))
-}
-
-func (nb *Notebook) showTable(name string, t figure.Table) {
-	t.Note = nb.stamp(t.Note)
-	nb.last = t
-	nb.screen.show(output{text: string(render(t.WriteText)), markdown: string(render(t.WriteMarkdown))})
-	nb.export("tables", name+".tex", t.WriteLaTeX)
-
-	// CSV has no place for a note, so the preset gets a column.
-	wide := figure.Table{Header: append(t.Header[:len(t.Header):len(t.Header)], "preset")}
-	for _, row := range t.Rows {
-		wide.Rows = append(wide.Rows, append(row[:len(row):len(row)], string(nb.preset)))
+// keep remembers an exhibit for Save, exports it, and returns it for the screen.
+func (s *Session) keep(title string, e figure.Exhibit) output {
+	o := s.output(title, e)
+	s.mu.Lock()
+	s.shown = append(s.shown, shown{title, e})
+	s.mu.Unlock()
+	export := func(folder, ending string, content []byte) {
+		if err := os.MkdirAll(filepath.Join(s.out, folder), 0o755); err != nil {
+			Check(fmt.Errorf("%w; point BOLTZLAB_OUT at a folder that you can write to", err))
+		}
+		writeFile(filepath.Join(s.out, folder, fmt.Sprintf("%.100s", cmp.Or(slug(title), "untitled"))+ending), content)
 	}
-	nb.export("tables", name+".csv", wide.WriteCSV)
+	switch {
+	case s.out == "":
+	case o.png == nil:
+		export("tables", ".csv", s.render(".csv", e))
+		export("tables", ".tex", s.render(".tex", e))
+	case o.gif != nil:
+		export("figures", ".png", o.png)
+		export("figures", ".gif", o.gif)
+	default:
+		export("figures", ".png", o.png)
+		export("figures", ".pdf", s.render(".pdf", e))
+	}
+	return o
 }
 
-func bytesOf(b []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(b)
-		return err
-	}
+var notInNames = regexp.MustCompile(`[^\pL\pN]+`)
+
+func slug(text string) string {
+	return strings.Trim(notInNames.ReplaceAllString(strings.ToLower(text), "-"), "-")
 }
 
-func (nb *Notebook) export(folder, file string, write func(io.Writer) error) {
-	if nb.out == "" {
-		return
+func writeFile(path string, content []byte) {
+	Check(store.WriteFile(path, func(w io.Writer) error { return lo.T2(w.Write(content)).B }))
+}
+
+// output returns an exhibit in the forms that a screen takes.
+func (s *Session) output(title string, e figure.Exhibit) output {
+	o := output{text: fmt.Sprintf("[figure: %s]", escape.Line(title))}
+	switch e := e.(type) {
+	case figure.Table:
+		o.text, o.markdown = string(s.render(".txt", e)), string(s.render(".md", e))
+	case figure.Animation: // with a film strip, for viewers that show no HTML
+		o.png, o.gif = s.render(".png", e.Still()), s.render(".gif", e)
+	default:
+		o.png = s.render(".png", e)
 	}
-	dir := filepath.Join(nb.out, folder)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		Check(fmt.Errorf("cannot export %s: %w; point BOLTZLAB_OUT at a folder that you can write to", file, err))
+	return o
+}
+
+// render returns an exhibit as a file with that ending, stamped with the preset.
+func (s *Session) render(ending string, e figure.Exhibit) []byte {
+	stamp := func(note string) string { return strings.TrimSpace(fmt.Sprintf("%s Preset: %s.", note, s.preset)) }
+	switch f := e.(type) {
+	case figure.Table:
+		if f.Note = stamp(f.Note); strings.EqualFold(ending, ".csv") { // which has no place for a note
+			f.Header = append(slices.Clip(f.Header), "preset")
+			f.Rows = lo.Map(f.Rows, func(row []string, _ int) []string { return append(slices.Clip(row), string(s.preset)) })
+		}
+		e = f
+	case figure.Animation:
+		f.Note = stamp(f.Note)
+		e = f
+	case figure.Panels:
+		f.Note = stamp(f.Note)
+		e = f
+	case figure.Figure:
+		e = figure.Panels{Figures: []figure.Figure{f}, Note: stamp("")}
 	}
-	Check(store.WriteFile(filepath.Join(dir, file), write))
+	var file bytes.Buffer
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	Check(s.look.Write(&file, ending, e))
+	return file.Bytes()
 }

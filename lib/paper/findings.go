@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/figure"
 )
 
@@ -12,7 +13,7 @@ import (
 func Findings(records []Record) []string {
 	f := findings{}
 	for _, r := range records {
-		if r.Standing() == Current {
+		if r.standing() == current {
 			f[r.ID] = r
 		}
 	}
@@ -46,20 +47,20 @@ func (f findings) fill(sentence string, ids ...string) string {
 		case !strings.Contains(id, "/claim/"):
 			text = "[no current result]"
 		case r.Strict.Verdict != "" && r.Strict.Verdict != r.Verdict:
-			text = fmt.Sprintf("%s as the paper tested it but %s under our stricter test", r.Verdict.predicate(), r.Strict.Verdict.predicate())
+			text = fmt.Sprintf("%s as the paper tested it but %s under our stricter test", predicate(r.Verdict), predicate(r.Strict.Verdict))
 		case r.Verdict != "":
-			text = r.Verdict.predicate()
+			text = predicate(r.Verdict)
 		}
 		sentence = strings.Replace(sentence, "{}", text, 1)
 	}
 	return sentence
 }
 
-func (v Verdict) predicate() string {
+func predicate(v compare.Verdict) string {
 	switch v {
-	case Holds, DoesNotHold:
+	case compare.Holds, compare.DoesNotHold:
 		return string(v)
-	case Mixed:
+	case compare.Mixed:
 		return "holds only in part"
 	}
 	return "is " + string(v)
@@ -85,7 +86,7 @@ func Against(records []Record, prefix string, endings ...string) figure.Plot {
 	for _, ending := range endings {
 		points := figure.Series{Name: ending, Style: figure.Points}
 		for _, r := range records {
-			if strings.HasPrefix(r.ID, prefix) && strings.HasSuffix(r.ID, ending) && r.Measured != nil && r.Standing() == Current && !math.IsNaN(Published(r.ID)) {
+			if strings.HasPrefix(r.ID, prefix) && strings.HasSuffix(r.ID, ending) && r.Measured != nil && r.standing() == current && !math.IsNaN(Published(r.ID)) {
 				points.Add(Published(r.ID), *r.Measured)
 			}
 		}

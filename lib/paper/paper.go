@@ -9,8 +9,13 @@ package paper
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 // A Value is one cell of a published table, or another headline number.
@@ -21,21 +26,22 @@ type Value struct {
 	// Tolerance is how far from Published a measurement may be and count as the same.
 	Tolerance      float64
 	HigherIsBetter bool
-	// Notebook is the number of the notebook that measures it; empty if none can.
-	Notebook string
+	// Settings are those that the paper states. A measurement is set beside Published only if it was made with them.
+	Settings store.About
 	// Fitted says that we chose settings to come near Published, so agreement is no reproduction.
 	Fitted bool
 }
 
 // Published returns the published number with the given id, or NaN if there is none.
-func Published(id string) float64 {
-	for _, v := range Values() {
-		if v.ID == id {
-			return v.Published
-		}
-	}
-	return math.NaN()
+func Published(id string) float64 { return Find(id).Published }
+
+// Find returns the value with the given id. If there is none, its ID is empty and Published is NaN.
+func Find(id string) Value {
+	return lo.FindOrElse(Values(), Value{Published: math.NaN()}, func(v Value) bool { return v.ID == id })
 }
+
+// Comparable reports whether a result was made with all the settings that the paper states.
+func (v Value) Comparable(about store.About) bool { return maps.Equal(about.And(v.Settings), about) }
 
 // Values returns every cell of both papers' tables, then our own headline numbers.
 func Values() []Value {
@@ -49,7 +55,7 @@ func Values() []Value {
 		{"extra/logz/exact", "log Z of a small RBM, exact"},
 		{"extra/logz/ais", "log Z of the same RBM, by annealed importance sampling"},
 	} {
-		values = append(values, Value{ID: v[0], Text: v[1], Published: math.NaN(), Notebook: "10a"})
+		values = append(values, Value{ID: v[0], Text: v[1], Published: math.NaN()})
 	}
 	return append(values, likelihoods()...)
 }
@@ -59,7 +65,8 @@ func Values() []Value {
 // lower bound. The DBM's is a lower bound, from Salakhutdinov and Hinton (2009).
 func likelihoods() []Value {
 	value := func(id, text string, published float64) Value {
-		return Value{ID: "extra/likelihood/" + id, Text: text, Published: published, HigherIsBetter: true, Notebook: "13"}
+		settings := store.About{"tested on": "10000 examples of MNIST, binarised at random"}
+		return Value{ID: "extra/likelihood/" + id, Text: text, Published: published, HigherIsBetter: true, Settings: settings}
 	}
 	return []Value{
 		value("rbm", "RBM of 500 units: test log-likelihood", -86.34),
@@ -89,7 +96,8 @@ func tableOne() []Value {
 		cell := func(data string, published float64) Value {
 			return Value{
 				ID: "p1/table1/" + row.id + "/" + data, Text: row.text + ", " + data + ": error %",
-				Published: published, Tolerance: 0.3, Notebook: "02", Fitted: data == "original",
+				Published: published, Tolerance: 0.3, Fitted: data == "original",
+				Settings: store.About{"trained on": "60000 examples of MNIST, binarised at 30" + lo.Ternary(data == "permuted", ", permuted", ""), "epochs": "15", "folds": "10 of 10"},
 			}
 		}
 		values = append(values, cell("original", row.original), cell("permuted", row.permuted))
@@ -123,15 +131,11 @@ func tableTwo() []Value {
 				v := Value{ID: "p2/table1/" + cell, Published: math.NaN(), HigherIsBetter: column == "loglik"}
 				v.Text = fmt.Sprintf("%s, %s: %s", names[data], strings.ToUpper(model), names[column])
 				published, known := secondTable[cell]
-				if known {
-					v.Published = published
-				}
 				if model == "raw" {
 					v.Text, v.Tolerance = strings.Replace(v.Text, "RAW", "raw pixels", 1), 0.3
 				}
-				v.Notebook = map[string]string{"mnist": "07", "faces": "08"}[data]
-				if data == "mnist" && column == "loglik" {
-					v.Notebook = "05"
+				if known {
+					v.Published, v.Settings = published, secondSettings(data, model, column)
 				}
 				if known || data != "tfd" && (model != "raw" || column == "svm") {
 					values = append(values, v)
@@ -142,9 +146,22 @@ func tableTwo() []Value {
 	return values
 }
 
-// Agreement says how a measurement stands to the published number: "reproduced"
+// secondSettings returns what paper 2 states about a cell of its Table 1. For TFD no data of ours have that name.
+func secondSettings(data, model, column string) store.About {
+	sizes := map[string]string{"cae-1": "CAE 784-1000", "cae-2": "CAE 784-1000-1000", "dbn-1": "DBN 784-1024", "dbn-2": "DBN 784-1024-1024"}
+	settings := store.About{"tested on": "10000 examples of " + strings.ToUpper(data)}
+	if model != "raw" {
+		settings["model"], settings["trained on"] = sizes[model], "50000 examples of MNIST"
+	}
+	if column == "loglik" {
+		return settings.And(store.About{"steps": "10000"})
+	}
+	return settings.And(store.About{"labelled": "60000 examples of MNIST"})
+}
+
+// agreement says how a measurement stands to the published number: "reproduced"
 // within the tolerance, otherwise "better than published" or "not reproduced".
-func (v Value) Agreement(measured float64) string {
+func (v Value) agreement(measured float64) string {
 	difference := measured - v.Published
 	switch {
 	case math.IsNaN(v.Published):

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/boltzlab/boltzlab/lib/compare"
 )
 
 func TestIDsAreUnique(t *testing.T) {
@@ -61,26 +63,10 @@ func TestPublishedValuesAreThoseOfThePapers(t *testing.T) {
 	}
 }
 
-func TestVerdicts(t *testing.T) {
-	// For 1, 2, 3 the interval is 2 ± 4.303/√3, with t from a printed table.
-	d := Compare([]float64{1, 2, 3}, []float64{0, 0, 0})
-	if math.Abs(d.High-4.484) > 1e-3 || d.String() != "+2.0 (95% interval -0.5 to +4.5, n = 3)" {
-		t.Errorf("got %v", d)
-	}
-	for i, c := range [][2]Verdict{
-		{d.Above(0), WithinNoise}, {d.Above(-1), Holds}, {d.Above(5), DoesNotHold},
-		{d.Within(5), Holds}, {d.Within(1), WithinNoise},
-		{Compare([]float64{1, 2}, []float64{6, 7.1}).Within(1), DoesNotHold},
-		{Judge([]float64{5, 5.1, 5.2}), Holds}, {Judge([]float64{-5, -5.1}), DoesNotHold},
-		{Judge([]float64{5}), Inconclusive}, {Judge(nil), Inconclusive}, {Judge([]float64{0, 0}), WithinNoise},
-		{Judge([]float64{5, math.NaN()}), Inconclusive},
-		{Overall(Holds, WithinNoise), Mixed}, {Overall(Holds, Holds), Holds}, {Overall(DoesNotHold, WithinNoise), DoesNotHold},
-		{Trial{Test: Holds.Because(""), Control: Holds.Because("")}.Record("").Verdict, Inconclusive},
-		{Trial{Test: Holds.Because(""), Control: DoesNotHold.Because("")}.Record("").Verdict, Holds},
-		{All(Holds, WithinNoise), WithinNoise}, {All(WithinNoise, DoesNotHold), DoesNotHold}, {All(), WithinNoise},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("case %d: got %q, want %q", i, c[0], c[1])
+func TestAControlThatPassesMakesATestInconclusive(t *testing.T) {
+	for control, want := range map[bool]compare.Verdict{true: Inconclusive, false: compare.Holds} {
+		if got := (Trial{Test: If(true).Because(""), Control: If(control).Because("")}).Record("").Verdict; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -88,9 +74,9 @@ func TestVerdicts(t *testing.T) {
 func TestAgreement(t *testing.T) {
 	errorRate, loglik := Value{Published: 2, Tolerance: 0.3}, Value{Published: 100, HigherIsBetter: true}
 	for i, c := range [][2]string{
-		{errorRate.Agreement(2.3), "reproduced"}, {errorRate.Agreement(2.31), "not reproduced"},
-		{errorRate.Agreement(1), "better than published"}, {loglik.Agreement(99), "not reproduced"},
-		{loglik.Agreement(101), "better than published"}, {loglik.Agreement(math.NaN()), "not reproduced"},
+		{errorRate.agreement(2.3), "reproduced"}, {errorRate.agreement(2.31), "not reproduced"},
+		{errorRate.agreement(1), "better than published"}, {loglik.agreement(99), "not reproduced"},
+		{loglik.agreement(101), "better than published"}, {loglik.agreement(math.NaN()), "not reproduced"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("case %d: got %q, want %q", i, c[0], c[1])
@@ -105,17 +91,17 @@ func TestRecordsBecomeResults(t *testing.T) {
 	}
 	for _, r := range []Record{
 		{ID: "../mine", Measured: new(1.0)}, {ID: "../mine", Measured: new(-2.0)}, // the second replaces the first
-		{ID: "p1/claim/background", Verdict: Holds},
+		{ID: "p1/claim/background", Verdict: compare.Holds},
 	} {
 		if err := r.Save(dir); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := os.WriteFile(filepath.Join(dir, "later.json"), []byte(`{"version":3}`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "later.json"), []byte(`{"version":4}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	records, err := ReadRecords(dir)
-	if err == nil || !strings.Contains(err.Error(), "version 3") {
+	if err == nil || !strings.Contains(err.Error(), "version 4") {
 		t.Errorf("got %v, want an error about the later format", err)
 	}
 	var b strings.Builder
@@ -127,8 +113,8 @@ func TestRecordsBecomeResults(t *testing.T) {
 
 func TestScorecardHasARowForEverything(t *testing.T) {
 	card := Scorecard([]Record{
-		{ID: "p1/table1/rbm-1/original", Measured: new(2.5), Spread: new(0.01)},
-		{ID: "p1/claim/background", Verdict: DoesNotHold, Evidence: "why"},
+		{ID: "p1/table1/rbm-1/original", Settings: Find("p1/table1/rbm-1/original").Settings, Measured: new(2.5), Spread: new(0.01)},
+		{ID: "p1/claim/background", Verdict: compare.DoesNotHold, Evidence: "why"},
 		{ID: "p1-figure1"},
 	})
 	if want := len(Values()) + len(Claims()) + len(Figures()); len(card.Rows) != want {
@@ -139,24 +125,14 @@ func TestScorecardHasARowForEverything(t *testing.T) {
 		text += strings.Join(row, "|") + "\n"
 	}
 	for _, want := range []string{
-		"RBM-1, original: error %|1.42|2.50 ± 0.01|not reproduced, even by a fit|02",
-		"RBM-1, permuted: error %|2.24|–|missing: run notebook 02|02",
-		"background|claimed|why|does not hold|03",
-		"architecture of an RBM|–|–|regenerated|01",
+		"RBM-1, original: error %|1.42|2.50 ± 0.01|not reproduced, even by a fit",
+		"RBM-1, permuted: error %|2.24|–|not run yet",
+		"background|claimed|why|does not hold",
+		"architecture of an RBM|–|–|regenerated",
 		"TFD, CAE-2: log-likelihood|2110|–|not tested",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no row with %q", want)
-		}
-	}
-}
-
-func TestScorecardLinksLeadToNotebooks(t *testing.T) {
-	card := Scorecard(nil)
-	for _, row := range card.Rows {
-		number := row[len(row)-1]
-		if _, err := os.Stat(filepath.Join("..", "..", "notebooks", card.Links[number])); number != "–" && (err != nil || card.Links[number] == "") {
-			t.Errorf("%q links to notebook %s as %q: %v", row[1], number, card.Links[number], err)
 		}
 	}
 }

@@ -15,7 +15,12 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+	"github.com/zeebo/xxh3"
+
+	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/internal/escape"
+	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -28,23 +33,46 @@ type Record struct {
 	// Spread is a standard deviation over folds, seeds or chains; nil for a single run.
 	Spread *float64 `json:"spread,omitempty"`
 	// Margin is half the width of a 95% interval round Measured; 0 if there is none.
-	Margin   float64 `json:"margin,omitempty"`
-	Verdict  Verdict `json:"verdict,omitempty"`
-	Evidence string  `json:"evidence,omitempty"`
-	Strict   Test    `json:"strict,omitzero"` // see [Trial]
-	Control  Test    `json:"control,omitzero"`
-	Made     Maker   `json:"made,omitzero"`
+	Margin   float64         `json:"margin,omitempty"`
+	Verdict  compare.Verdict `json:"verdict,omitempty"`
+	Evidence string          `json:"evidence,omitempty"`
+	Strict   Test            `json:"strict,omitzero"` // see [Trial]
+	Control  Test            `json:"control,omitzero"`
+
+	// Settings say what the result was made from: its data, its model and its sizes.
+	Settings store.About `json:"settings,omitempty"`
+	Code     string      `json:"code,omitempty"`    // a hash of the library that saved it
+	Retired  bool        `json:"retired,omitempty"` // whether the cache has been cleared since
+	// Made is what a record of version 2 said of the cell that made it.
+	Made json.RawMessage `json:"made,omitempty"`
 }
 
-const recordVersion = 2
+const (
+	recordVersion = 3
+
+	current   = "current"
+	otherwise = "not at the paper's settings"
+	outOfDate = "out of date"
+)
+
+// standing says how far the record can be set beside the papers.
+func (r Record) standing() string {
+	switch {
+	case r.Retired, r.Code != "" && r.Code != fingerprint.Library.Whole():
+		return outOfDate
+	case !Find(r.ID).Comparable(r.Settings):
+		return otherwise
+	}
+	return current
+}
 
 type recordFile struct {
 	Version int `json:"version"`
 	Record
 }
 
-// Save writes the record into a folder, in place of any earlier one with its id.
-// One file a record lets notebooks run at the same time.
+// Save writes the record into a folder, in place of any earlier one with its id, unless that was made
+// at the paper's settings and this one was not. One file a record lets notebooks run at the same time.
 func (r Record) Save(dir string) error {
 	if r.ID == "" {
 		return errors.New("paper: the record has no id: give one such as extra/my-number")
@@ -52,7 +80,16 @@ func (r Record) Save(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	return store.WriteFile(filepath.Join(dir, url.QueryEscape(r.ID)+".json"), func(w io.Writer) error {
+	name := url.QueryEscape(r.ID)
+	if len(name) > 100 { // a claim of one's own is known by its whole text
+		name = fmt.Sprintf("%.80s-%x", name, xxh3.HashString(r.ID))
+	}
+	path := filepath.Join(dir, name+".json")
+	if earlier, err := readRecord(path); err == nil && earlier.standing() == current && r.standing() == otherwise {
+		return nil
+	}
+	r.Code = cmp.Or(r.Code, fingerprint.Library.Whole())
+	return store.WriteFile(path, func(w io.Writer) error {
 		return json.NewEncoder(w).Encode(recordFile{recordVersion, r})
 	})
 }
@@ -100,9 +137,7 @@ func readRecord(path string) (Record, error) {
 	if file.Version < 1 || file.Version > recordVersion {
 		return Record{}, fmt.Errorf("it has format version %d, and this release reads versions 1 to %d", file.Version, recordVersion)
 	}
-	if file.Version == 1 { // it does not say what made it
-		file.Made.Retired = true
-	}
+	file.Retired = file.Retired || file.Version < recordVersion // an earlier library made it, and did not say with which settings
 	return file.Record, nil
 }
 
@@ -119,8 +154,8 @@ func WriteResults(w io.Writer, records []Record) error {
 	for _, r := range records {
 		if r.Measured != nil {
 			rows = append(rows, []string{
-				escape.Spreadsheet(r.ID), field(new(Published(r.ID))), field(r.Measured), field(r.Spread),
-				escape.Spreadsheet(r.Preset), string(r.Standing()),
+				escape.Spreadsheet(r.ID), field(lo.Ternary(r.standing() == otherwise, nil, new(Published(r.ID)))), field(r.Measured), field(r.Spread),
+				escape.Spreadsheet(r.Preset), r.standing(),
 			})
 		}
 	}

@@ -1,18 +1,21 @@
 package paper
 
 import (
-	"os"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 func TestRecordsOfEveryVersionOpenWhole(t *testing.T) {
 	for folder, want := range map[string]Record{
-		"version1": {Preset: "quick", Made: Maker{Retired: true}},
-		"version2": {Preset: "paper", Made: Maker{Cell: "c0", Lesson: true, Uses: "experiment.Lab.CrossValidate rbm", Code: "5e"}},
+		"version1": {Preset: "quick", Retired: true},
+		"version2": {Preset: "paper", Retired: true, Made: []byte(`{"cell":"c0","lesson":true,"uses":"experiment.Lab.CrossValidate rbm","code":"5e"}`)},
+		"version3": {Preset: "paper", Settings: store.About{"epochs": "15"}, Code: "5e"},
 	} {
 		want.ID, want.Measured, want.Spread = "p1/table1/rbm-1/original", new(1.5), new(0.25)
 		if got, err := ReadRecords("testdata/" + folder); err != nil || !reflect.DeepEqual(got, []Record{want}) {
@@ -21,35 +24,25 @@ func TestRecordsOfEveryVersionOpenWhole(t *testing.T) {
 	}
 }
 
-func TestOnlyACurrentRecordGetsAVerdict(t *testing.T) {
-	cells, err := os.ReadFile("../internal/lessons/cells.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	sound := Maker{Cell: strings.Fields(string(cells))[0], Lesson: true, Uses: "rbm", Code: fingerprint.Library.Sum("rbm")}
-	for _, c := range []struct {
-		change       func(*Record)
-		value, claim string
-	}{
-		{func(*Record) {}, "not reproduced, even by a fit", "holds"},
-		{func(r *Record) { r.Preset = "quick" }, "not comparable", "holds, at quick"},
-		{func(r *Record) { r.Made.Lesson = false }, "not at the lesson's settings", "not at the lesson's settings"},
-		{func(r *Record) { r.Made.Code = fingerprint.Library.Sum("cae") }, "out of date: run notebook 02", "out of date: run notebook 03"},
-		{func(r *Record) { r.Made.Cell = "that of an older lesson" }, "out of date: run notebook 02", "out of date: run notebook 03"},
-		{func(r *Record) { r.Made.Retired = true }, "out of date: run notebook 02", "out of date: run notebook 03"},
+func TestARecordIsSetBesideThePaperOnlyAtThePapersSettings(t *testing.T) {
+	const id = "p1/table1/single-60000/original"
+	theirs := store.About{"trained on": "60000 examples of MNIST, binarised at 30", "epochs": "15", "folds": "10 of 10", "rate": "any"}
+	for want, change := range map[string]func(*Record){
+		"not reproduced, even by a fit": func(*Record) {},
+		otherwise:                       func(r *Record) { r.Settings = theirs.And(store.About{"trained on": "60000 examples of Fashion"}) },
+		outOfDate:                       func(r *Record) { r.Code = "that of another library" },
 	} {
-		records := []Record{
-			{ID: "p1/table1/single-60000/original", Preset: "paper", Measured: new(5.0), Made: sound},
-			{ID: "p1/claim/background", Preset: "paper", Verdict: Holds, Evidence: "why", Made: sound},
+		r := Record{ID: id, Measured: new(5.0), Settings: theirs}
+		change(&r)
+		row, _ := lo.Find(Scorecard([]Record{r}).Rows, func(row []string) bool { return row[3] == "5.00" })
+		var results strings.Builder
+		if err := WriteResults(&results, []Record{r}); err != nil || row[4] != want || strings.Contains(results.String(), "2.46") == (want == otherwise) {
+			t.Errorf("got %q and %s, want %q", row, &results, want)
 		}
-		c.change(&records[0])
-		c.change(&records[1])
-		verdicts := map[string]string{}
-		for _, row := range Scorecard(records).Rows {
-			verdicts[row[3]] = row[4]
-		}
-		if verdicts["5.00"] != c.value || verdicts["why"] != c.claim {
-			t.Errorf("got %q and %q, want %q and %q", verdicts["5.00"], verdicts["why"], c.value, c.claim)
-		}
+	}
+	dir := t.TempDir()
+	err := errors.Join(Record{ID: id, Measured: new(5.0), Settings: theirs}.Save(dir), Record{ID: id, Measured: new(9.0)}.Save(dir))
+	if kept, _ := ReadRecords(dir); err != nil || *kept[0].Measured != 5 {
+		t.Errorf("a record at other settings replaced the one at the paper's: %v, %v", kept, err)
 	}
 }

@@ -1,41 +1,28 @@
 package paper
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/compare"
 )
 
-// A Test is a verdict, with the evidence for it in a sentence or two of plain text.
-type Test struct {
-	Verdict  Verdict `json:"verdict"`
-	Evidence string  `json:"evidence"`
-}
+// A claim is judged by the tests of package compare.
+type (
+	Test       = compare.Test
+	Difference = compare.Difference
+)
 
-// Because returns the verdict with its evidence, formatted as by fmt.Sprintf.
-func (v Verdict) Because(evidence string, args ...any) Test {
-	if len(args) > 0 {
-		evidence = fmt.Sprintf(evidence, args...)
-	}
-	return Test{v, evidence}
-}
+// Inconclusive is the verdict where a test cannot decide.
+const Inconclusive = compare.Inconclusive
 
-// Positive tests the claim that the difference, which what describes, is above zero.
-func (d Difference) Positive(what string) Test { return d.Above(0).Because("%s: %v.", what, d) }
+// Compare is [compare.Paired].
+func Compare(a, b []float64) Difference { return compare.Paired(a, b) }
 
-// And returns the test that needs both t and the others, as [All] does.
-func (t Test) And(others ...Test) Test { return combine(All, slices.Concat([]Test{t}, others)) }
+// Across is [compare.Across].
+func Across(cases ...Test) Test { return compare.Across(cases...) }
 
-// Across sums up the same test in several cases, as [Overall] does.
-func Across(cases ...Test) Test { return combine(Overall, cases) }
-
-func combine(judge func(...Verdict) Verdict, tests []Test) Test {
-	verdicts, evidence := make([]Verdict, len(tests)), make([]string, len(tests))
-	for i, t := range tests {
-		verdicts[i], evidence[i] = t.Verdict, t.Evidence
-	}
-	return Test{judge(verdicts...), strings.Join(evidence, " ")}
-}
+// If judges a claim about something exact, where there is no noise.
+func If(holds bool) compare.Verdict { return lo.Ternary(holds, compare.Holds, compare.DoesNotHold) }
 
 // A Trial is all that a claim is put through.
 type Trial struct {
@@ -51,11 +38,11 @@ type Trial struct {
 // Record returns the trial as the scorecard keeps it.
 func (t Trial) Record(id string) Record {
 	strictest := &t.Test
-	if t.Strict != (Test{}) {
+	if t.Strict.Verdict != "" {
 		strictest = &t.Strict
 	}
-	if t.Control.Verdict == Holds && strictest.Verdict == Holds {
-		*strictest = Inconclusive.Because("%s But the control passes the same test.", strictest.Evidence)
+	if t.Control.Verdict == compare.Holds && strictest.Verdict == compare.Holds {
+		strictest.Verdict, strictest.Evidence = Inconclusive, strictest.Evidence+" But the control passes the same test."
 	}
-	return Record{ID: id, Verdict: t.Test.Verdict, Evidence: t.Test.Evidence, Strict: t.Strict, Control: t.Control}
+	return Record{ID: id, Settings: t.Test.About, Verdict: t.Test.Verdict, Evidence: t.Test.Evidence, Strict: t.Strict, Control: t.Control}
 }

@@ -4,20 +4,14 @@ package progress
 // A Reporter hears about work in progress. Its methods may be called from several goroutines.
 type Reporter interface {
 	// Progress says that done of total steps of a task are finished. A task that resumes starts above 0.
-	// done == total ends the task, also when it was stopped early. One task is reported at a time.
+	// done == total ends the task, also when it was stopped early.
 	Progress(task string, done, total int)
 	// Notice passes on something that the user should know, such as a damaged cache entry.
 	Notice(text string)
 }
 
-// Silent is a Reporter that says nothing.
-type Silent struct{}
-
-// Progress does nothing.
-func (Silent) Progress(string, int, int) {}
-
-// Notice does nothing.
-func (Silent) Notice(string) {}
+// A Tick is called by a long computation as it goes. It reports how far that is, and returns an error once it should stop.
+type Tick func(done, total int) error
 
 // A Curve is a learner's loss after each epoch.
 type Curve struct {

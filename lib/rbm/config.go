@@ -104,6 +104,20 @@ func (c Config) WithDefaults() (Config, error) {
 	return c, errors.Join(err, c.Whiten.Check())
 }
 
+// For is WithDefaults for training that goes on from a model, which decides the number and kind of units. It may be nil.
+func (c Config) For(start *RBM) (Config, error) {
+	switch {
+	case start == nil:
+	case c.Units == Gaussian && start.Units != Gaussian:
+		return c, errors.New("the settings ask for Gaussian units, but the model to go on from has binary ones: leave Units out")
+	case c.Hidden != 0 && c.Hidden != start.W.Rows:
+		return c, fmt.Errorf("the settings ask for %d hidden units, but the model to go on from has %d: ask for those, or for none", c.Hidden, start.W.Rows)
+	default:
+		c.Hidden, c.Units = start.W.Rows, start.Units
+	}
+	return c.WithDefaults()
+}
+
 // fits refuses training that the machine has no memory for.
 func (c Config) fits(x *matrix.Matrix) error {
 	return memory.Layer{Visible: x.Cols, Hidden: c.Hidden, Batch: max(min(c.Batch, x.Rows), c.Chains), Examples: x.Rows}.Check()

@@ -7,9 +7,6 @@ import (
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// Origin says how a model was made.
-type Origin = store.Origin
-
 // Stored returns the model as a file holds it, sharing its memory.
 func (m *RBM) Stored() *store.Model {
 	s := &store.Model{Kind: "rbm", Mean: m.Mean, Scale: m.Scale, Whitening: m.Whitening, Origin: m.Origin}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/partition"
 )
 
@@ -26,7 +28,7 @@ type Level struct {
 // or says why the level does not fit them.
 func (l Level) Resolve(rows, visible, hidden int) (Level, error) {
 	if l.Partition.N == 0 && l.Partition.Blocks == nil {
-		l.Partition = partition.Partition{N: visible, Blocks: [][]int{upTo(visible)}}
+		l.Partition = partition.Partition{N: visible, Blocks: [][]int{lo.Range(visible)}}
 	}
 	l.Samples = cmp.Or(l.Samples, rows)
 	switch k := len(l.Partition.Blocks); {
@@ -98,10 +100,11 @@ func Levels(rows, visible, hidden int) ([]Level, error) {
 	return levels, nil
 }
 
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
+// Described returns the settings as a model file holds them, with the size of each of some resolved levels.
+func (c Config) Described(levels []Level) any {
+	type size struct{ Blocks, Samples int }
+	return struct {
+		Config
+		Levels []size
+	}{c, lo.Map(levels, func(l Level, _ int) size { return size{len(l.Partition.Blocks), l.Samples} })}
 }

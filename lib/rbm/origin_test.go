@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -52,7 +51,7 @@ func TestAModelSaysHowItWasMade(t *testing.T) {
 		}
 	}
 	_ = json.Unmarshal([]byte(second.Origin.Settings), &settings)
-	hashes := []string{store.NewOrigin(&dataset.Set{X: x}, nil, 0).DataHash, store.NewOrigin(&dataset.Set{X: other}, nil, 0).DataHash}
+	hashes := []string{store.Hash(x), store.Hash(other)}
 	if first.Origin.DataHash != hashes[0] || first.Origin.Seed != 4 {
 		t.Errorf("a new model has %+v", first.Origin)
 	}

@@ -14,6 +14,7 @@ import (
 	"math"
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/store"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -28,7 +29,7 @@ type RBM struct {
 	Whitening *whiten.Whitening
 
 	Curve  []float32 // the reconstruction error on up to 500 training examples after each epoch
-	Origin Origin
+	Origin store.Origin
 }
 
 // Inputs returns the number of values in an example.

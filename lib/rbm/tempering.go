@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -49,7 +51,7 @@ func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (*T
 	}
 	t := &Tempering{
 		model: m, path: gibbs.NewPath(m.engine(), m.baseBiases(ladder.Data), n*k), betas: betas, key: kernel.Key(seed).At(temperDraws),
-		rungs: slices.Collect(slices.Chunk(upTo(n*k), k)),
+		rungs: slices.Collect(slices.Chunk(lo.Range(n*k), k)),
 		tried: make([]int, k-1), swapped: make([]int, k-1), wasHottest: make([]bool, n*k),
 		uniform: make([]float32, n*k), means: matrix.New(n, m.W.Cols), visible: matrix.New(n, m.W.Cols),
 	}

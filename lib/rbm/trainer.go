@@ -112,11 +112,6 @@ func (t *Trainer) Model() *RBM {
 	m, trained := *t.start, t.engine.Model()
 	m.W, m.B, m.C = trained.W, trained.B, trained.C
 	m.Curve = slices.Concat(m.Curve, t.engine.Curve.Finished())
-
-	type size struct{ Blocks, Samples int }
-	m.Origin = m.Origin.Then(&dataset.Set{X: t.x}, struct {
-		Config
-		Levels []size
-	}{t.cfg, []size{{len(t.level.Partition.Blocks), t.level.Samples}}}, t.cfg.Seed)
+	m.Origin = m.Origin.Then(&dataset.Set{X: t.x}, t.cfg.Described([]Level{t.level}), t.cfg.Seed)
 	return &m
 }

@@ -1,14 +1,12 @@
 package sampling
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
-	"github.com/boltzlab/boltzlab/lib/internal/pairwise"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -103,30 +101,4 @@ func smoother(n int, sigma float64) kernel.Mat {
 		kernel.Scale(m.Row(i), 1/sum)
 	}
 	return kernel.Of(*m)
-}
-
-// KMeans moves each centre to the mean of the rows of x that are nearest to it:
-// one round of Lloyd's algorithm. A centre that attracts no row stays. Start
-// from some rows of x and repeat. The centres are averages that nobody would
-// take for samples, yet a Parzen estimate prefers them to real images.
-func KMeans(ctx context.Context, x, centres *matrix.Matrix) (*matrix.Matrix, error) {
-	if centres.Rows == 0 || centres.Cols != x.Cols {
-		return nil, fmt.Errorf("%d centres of %d values do not suit images of %d: start from some of the images", centres.Rows, centres.Cols, x.Cols)
-	}
-	const block = 2016 // short enough to heed an interrupt
-	owner := make([]int, x.Rows)
-	for from := 0; from < x.Rows; from += block {
-		if err := context.Cause(ctx); err != nil {
-			return nil, err
-		}
-		pairwise.Closeness(x.Slice(from, min(from+block, x.Rows)), centres, func(i int, s []float32) {
-			_, owner[from+i] = pairwise.Max(s)
-		})
-	}
-	means, count := centres.Clone(), make([]float32, centres.Rows)
-	for i, j := range owner {
-		count[j]++
-		kernel.Axpby(means.Row(j), 1/count[j], x.Row(i), 1-1/count[j])
-	}
-	return means, nil
 }

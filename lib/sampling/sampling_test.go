@@ -151,12 +151,6 @@ func TestBlurMatchesTwoDimensionalSum(t *testing.T) {
 	}
 }
 
-func TestKMeansMovesCentresToTheirMeans(t *testing.T) {
-	if got := must(sampling.KMeans(t.Context(), column(0, 2, 10, 14), column(0, 9, 99))); !slices.Equal(got.Data, []float32{1, 12, 99}) {
-		t.Errorf("got %v, want [1 12 99]", got.Data)
-	}
-}
-
 func TestBadInputIsAnError(t *testing.T) {
 	x, pixels := column(1, 2, 3), sampling.Pixels{}
 	failure := func(_ any, err error) error { return err }
@@ -168,7 +162,6 @@ func TestBadInputIsAnError(t *testing.T) {
 		"k too large":    failure(sampling.Neighbours(x, []int{0}, 3)),
 		"no such row":    failure(sampling.Neighbours(x, []int{3}, 1)),
 		"no layout":      failure(sampling.Blur(x, dataset.Shape{}, 1)),
-		"no centres":     failure(sampling.KMeans(t.Context(), x, column())),
 		"no images":      failure(sampling.Independent{}.Start(x, 0)),
 		"NaN noise":      failure(sampling.Frozen{Noise: math.NaN()}.Start(x, 0)),
 	} {

@@ -1,4 +1,4 @@
-// Package store keeps things on disk: model files, and the cache of results.
+// Package store reads and writes model files, and describes the models in them.
 package store
 
 import (
@@ -49,7 +49,7 @@ func CheckWritable(path string) error {
 	beside, _ := os.ReadDir(filepath.Clean(dir))
 	for _, file := range beside {
 		digits, ours := strings.CutPrefix(file.Name(), "."+name)
-		if info, err := file.Info(); err == nil && ours && tempSuffix.MatchString(digits) && abandoned(info) {
+		if info, err := file.Info(); err == nil && ours && tempSuffix.MatchString(digits) && time.Since(info.ModTime()) > longestWrite {
 			_ = os.Remove(filepath.Join(dir, file.Name())) // if it stays, it costs space and nothing else
 		}
 	}
@@ -59,8 +59,7 @@ func CheckWritable(path string) error {
 // The temporary file for NAME is .NAME followed by a long random number.
 var tempSuffix = regexp.MustCompile(`^\d{15,19}$`)
 
-// abandoned reports whether a temporary file has been left alone for longer than any write takes.
-func abandoned(temp fs.FileInfo) bool { return time.Since(temp.ModTime()) > 10*time.Minute }
+const longestWrite = 10 * time.Minute
 
 // targetOf returns the file that path leads to, unless that cannot be replaced.
 func targetOf(path string) (string, error) {

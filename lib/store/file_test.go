@@ -4,6 +4,7 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -74,35 +75,6 @@ func TestAFileIsNotLockedWhileItIsWritten(t *testing.T) {
 	}
 }
 
-func TestCacheDropsWhatWasUnusedForLongest(t *testing.T) {
-	dir := t.TempDir()
-	t.Setenv("BOLTZLAB_CACHE_GB", "0.000004") // three entries
-	c, _ := OpenCache(dir)
-	put := func(name string, age time.Duration) {
-		_ = c.Put(NewKey(name), name, make([]byte, 1000))
-		_ = os.Chtimes(c.path(NewKey(name), ".entry"), time.Time{}, time.Now().Add(-age))
-	}
-	titles := func() (all string) {
-		entries, _ := c.List()
-		for _, e := range entries {
-			all += e.Title
-		}
-		return all
-	}
-	put("a", 3*time.Hour)
-	put("b", 2*time.Hour)
-	put("c", time.Hour)
-	_, _ = c.Get(NewKey("a"))
-	if put("d", time.Minute); titles() != "cda" {
-		t.Errorf("the cache holds %q", titles())
-	}
-	leave(filepath.Join(dir, "."+NewKey("e").name()+".entry1234567890123456789"), time.Hour)
-	leave(filepath.Join(dir, ".notes1234567890123456789"), time.Hour)
-	if files, _, err := c.Prune(1500); files != 3 || err != nil || titles() != "a" {
-		t.Errorf("pruning removed %d files and left %q (%v)", files, titles(), err)
-	}
-}
-
 func TestDamagedWeightsAndImpossibleMetadataAreRefused(t *testing.T) {
 	var file bytes.Buffer
 	_ = version1().write(&file)
@@ -116,5 +88,18 @@ func TestDamagedWeightsAndImpossibleMetadataAreRefused(t *testing.T) {
 		if _, err := ReadModel(content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAFailedWriteKeepsTheOldFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	_ = os.WriteFile(path, []byte("old"), 0o644)
+	err := WriteFile(path, func(w io.Writer) error {
+		_, _ = w.Write(make([]byte, 1<<16))
+		return io.ErrShortWrite
+	})
+	text, _ := os.ReadFile(path)
+	if left, _ := os.ReadDir(filepath.Dir(path)); !errors.Is(err, io.ErrShortWrite) || string(text) != "old" || len(left) != 1 {
+		t.Errorf("%v, %q, %v", err, text, left)
 	}
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"github.com/zeebo/xxh3"
+
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -11,7 +13,6 @@ import (
 	"sync"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
-	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/whiten"
@@ -48,6 +49,7 @@ type Layer struct {
 type Origin struct {
 	Settings string // JSON
 	Seed     uint64
+	Data     string // the number of training examples and their name, in words
 	DataHash string // SHA-256 of the training values, as float32 row by row
 	HeldOut  HeldOut
 	// Coding is that of the training data. Its Low and High are nil if those did not come from a file.
@@ -60,13 +62,13 @@ type HeldOut struct {
 	Of   string `json:"of"` // the [Hash] of all the file's training rows, before any binarising
 }
 
-// NewOrigin describes a model trained on set. It panics on settings that JSON cannot hold, such as NaN.
-func NewOrigin(set *dataset.Set, settings any, seed uint64) Origin {
+// newOrigin describes a model trained on set. It panics on settings that JSON cannot hold, such as NaN.
+func newOrigin(set *dataset.Set, settings any, seed uint64) Origin {
 	text, err := json.Marshal(settings)
 	if err != nil {
 		panic(fmt.Sprintf("the settings %+v cannot be stored: %v", settings, err))
 	}
-	o := Origin{Settings: string(text), Seed: seed, DataHash: Hash(set.X)}
+	o := Origin{Settings: string(text), Seed: seed, Data: set.String(), DataHash: Hash(set.X)}
 	if set.Coding != nil {
 		o.Coding = *set.Coding
 	}
@@ -79,7 +81,7 @@ var dataHashes sync.Map
 
 // Hash returns the SHA-256 of some examples, as a model's DataHash has it.
 func Hash(x *matrix.Matrix) string {
-	quick := fingerprint.Floats(x.Data)
+	quick := xxh3.Hash128(kernel.Bytes(x.Data))
 	sum, known := dataHashes.Load(quick)
 	if !known {
 		sum = fmt.Sprintf("%x", sha256.Sum256(kernel.Bytes(x.Data)))
@@ -92,10 +94,10 @@ func Hash(x *matrix.Matrix) string {
 // writes as an object. The earlier training goes into them under From. If the set has no coding, the
 // earlier one is kept only if the data are the same.
 func (o Origin) Then(set *dataset.Set, settings any, seed uint64) Origin {
-	next := NewOrigin(set, settings, seed)
+	next := newOrigin(set, settings, seed)
 	switch {
 	case set.Coding == nil && next.DataHash == o.DataHash:
-		next.Coding, next.HeldOut = o.Coding, o.HeldOut
+		next.Coding, next.HeldOut, next.Data = o.Coding, o.HeldOut, cmp.Or(o.Data, next.Data)
 	case set.Shape == dataset.Shape{} && o.Shape.Height*o.Shape.Width == set.X.Cols:
 		next.Shape, next.Guessed = o.Shape, o.Guessed
 	}

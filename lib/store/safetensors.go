@@ -35,7 +35,7 @@ func SaveModel(path string, m *Model) error {
 // optional points to the parts of m that the metadata holds as JSON, and leaves out where they are zero.
 func (m *Model) optional() map[string]any {
 	parts := map[string]any{
-		"input_mean": &m.Mean, "input_scale": &m.Scale, "held_out": &m.HeldOut,
+		"input_mean": &m.Mean, "input_scale": &m.Scale, "held_out": &m.HeldOut, "data": &m.Data,
 		"columns": &m.Columns, "column_kinds": &m.Kinds, "data_low": &m.Low, "data_high": &m.High, "clipped": &m.Clipped,
 		"shape_guessed": &m.Guessed, "images": &m.Images, "binarize_random": &m.Drawn, "source": &m.Source,
 	}

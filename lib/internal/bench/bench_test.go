@@ -7,6 +7,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/cae"
 	"github.com/boltzlab/boltzlab/lib/classify"
+	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/dbn"
 	"github.com/boltzlab/boltzlab/lib/experiment"
@@ -78,11 +79,11 @@ func schedule(b *testing.B, levels []rbm.Level) {
 // BenchmarkTable1 runs two of the ten folds of the partitioned column.
 func BenchmarkTable1(b *testing.B) {
 	set, _ := binaryMNIST()
-	var scores []experiment.LevelScore
+	var scores []compare.Folds
 	timed(b, func() {
-		scores = must(newLab(b).CrossValidate(set, rbm.Config{}, must(rbm.Levels(60000, 784, 500)), experiment.Folds{K: 10, Run: 2}))
+		scores = must(newLab(b).Folds([]*dataset.Set{set}, rbm.Config{}, experiment.Folds{K: 10, Run: 2}, must(rbm.Levels(60000, 784, 500))))
 	})
-	b.ReportMetric(scores[len(scores)-1].Errors[0], "quality")
+	b.ReportMetric(scores[0].Error.Get("RBM-1")[0], "quality")
 }
 
 // BenchmarkGemm makes the three products of a dense 784×1000 layer on a batch of 100, 300 times.

@@ -1,14 +1,13 @@
 package coding
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -19,7 +18,7 @@ const mostLevels = 11
 // In a mixed table each column is a quantity of its own. Fit reports whether the values are grey levels.
 func (k Coder) Fit(c *dataset.Coding, splits []Split, mixed bool) (greys bool, err error) {
 	if k.Scale == "columns" && k.Resize.Width > 0 {
-		return false, errors.New("--scale columns gives each pixel its own unit, so the images cannot be resized; use --scale minmax")
+		return false, advice.Errorf("{Scale columns} gives each pixel its own unit, so the images cannot be resized; use {Scale minmax}")
 	}
 	training, levels := splits[0], countLevels(splits[0].X.Data)
 	k.chooseRanges(c, training, levels, mixed && levels > 2)
@@ -48,11 +47,11 @@ func (k Coder) encodeOthers(splits []Split, c dataset.Coding) error {
 	for _, s := range splits[1:] {
 		values := s.X.Data
 		if k.Scale == "" && slices.Min(c.High)/max(training.White, 1) > 32 && slices.Min(values) >= 0 && slices.Max(values) <= 1 && !allWhole(values) {
-			return fmt.Errorf("the training values reach %g but the %s values lie in 0 to 1; save them in one unit, or give --scale LOW:HIGH", slices.Max(c.High), s.Role)
+			return advice.Errorf("the training values reach %g but the %s values lie in 0 to 1; save them in one unit, or give {Scale LOW:HIGH}", slices.Max(c.High), s.Role)
 		}
 		outside := k.encode(s, c)
 		if k.Scale == "" && (s.Len() >= 20 && 10*outside > len(values) && training.Len() >= 100 || c.FullScale() && c.High[0] == 1 && 20*outside > len(values)) {
-			return fmt.Errorf("%d of the %d %s values lie outside the range of the training values; save the splits in one unit, or give --scale LOW:HIGH", outside, len(values), s.Role)
+			return advice.Errorf("%d of the %d %s values lie outside the range of the training values; save the splits in one unit, or give {Scale LOW:HIGH}", outside, len(values), s.Role)
 		}
 	}
 	return nil
@@ -104,20 +103,20 @@ func (k Coder) chooseRanges(c *dataset.Coding, s Split, levels int, byColumn boo
 		least, most = k.Low, k.High
 	case automatic && s.White > 0:
 		if most < s.White/8 {
-			k.Note("The brightest pixel is %.0f of a possible %.0f; --scale minmax stretches the range.", most, s.White)
+			k.Note("The brightest pixel is %.0f of a possible %.0f; {Scale minmax} stretches the range.", most, s.White)
 		}
 		least, most = 0, s.White
 	case automatic && least >= 0 && most <= 1:
 		least, most = 0, 1
 	case k.Scale == "columns", automatic && byColumn:
-		k.Note("Each column's own range in the training split became 0 to 1; --scale minmax uses one range for all.")
+		k.Note("Each column's own range in the training split became 0 to 1; {Scale minmax} uses one range for all.")
 		k.checkPrecision(c.Low, c.High)
 		return
 	case automatic && least >= 0 && most > 32 && most <= 255 && (levels > 2 || least == 0 && most == 255):
-		k.Note("Values run from %g to %g and were divided by 255; --scale says otherwise.", least, most)
+		k.Note("Values run from %g to %g and were divided by 255; {Scale} says otherwise.", least, most)
 		least, most = 0, 255
 	default:
-		k.Note("The training split's range, %g to %g, became 0 to 1; --scale LOW:HIGH or columns says otherwise.", least, most)
+		k.Note("The training split's range, %g to %g, became 0 to 1; {Scale LOW:HIGH} or columns says otherwise.", least, most)
 		k.checkPrecision([]float32{least}, []float32{most})
 	}
 	setRange(c, least, most, s.X.Cols)

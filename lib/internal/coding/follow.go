@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
 // Follow takes a split of later data through a model's coding.
@@ -26,7 +27,7 @@ func (k Coder) Follow(model *dataset.Coding, s Split) error {
 	case c.FullScale():
 		white, err := whiteOf(s, c)
 		if err != nil {
-			return fmt.Errorf("%w; say which value is white, as in --scale 0:255", err)
+			return advice.Errorf("%w; say which value is white, as in {Scale 0:255}", err)
 		}
 		setRange(&c, 0, white, n)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -20,7 +21,7 @@ func (k Coder) checkOutliers(x *matrix.Matrix, c *dataset.Coding) error {
 	for j := range stride {
 		switch found := outlier(x, j, stride); {
 		case found != "" && shared && k.Scale == "":
-			return fmt.Errorf("the %s, or else give --scale LOW:HIGH to clip it or --scale minmax to keep it", found)
+			return advice.Errorf("the %s, or else give {Scale LOW:HIGH} to clip it or {Scale minmax} to keep it", found)
 		case found != "":
 			k.Note("The %s.", found)
 			return nil

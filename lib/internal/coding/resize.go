@@ -2,9 +2,9 @@ package coding
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -36,7 +36,7 @@ func (k Coder) resize(set *dataset.Set) error {
 		return nil
 	}
 	if set.Shape.Width == 0 {
-		return errors.New("--resize needs a layout; give the present one with --shape HxW or --shape signal")
+		return advice.Errorf("{Resize} needs a layout; give the present one with {Shape HxW} or {Shape signal}")
 	}
 	cols := k.Resize.Height * k.Resize.Width
 	if err := k.Room(set.Len(), cols); err != nil {

@@ -3,7 +3,6 @@ package fingerprint
 import (
 	"errors"
 	"fmt"
-	"go/ast"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,32 +37,6 @@ var Running = sync.OnceValues(func() (Cell, error) {
 	}
 	return ParseCell(text)
 })
-
-// Sum hashes all that the cell can run, but for its choice of preset. It tells a lesson's cell from an edited one.
-func (c Cell) Sum() string {
-	r := c.reach(c.named["main"], "")
-	r.found = slices.DeleteFunc(r.found, choosesPreset)
-	return sumOfTexts(r.sums()...)
-}
-
-func choosesPreset(d *declaration) bool {
-	spec, ok := d.node.(*ast.ValueSpec)
-	if !ok || len(spec.Values) != 1 {
-		return false
-	}
-	choice := strings.TrimPrefix(strings.Join(identifiers(spec.Values[0]), "."), "notebook.New.")
-	return slices.Contains([]string{"notebook.Default", "notebook.Quick", "notebook.Paper"}, choice)
-}
-
-// Packages lists the library's packages that the cell calls itself. What it asks of a Lab has units of its own.
-func (c Cell) Packages() (units []string) {
-	for _, use := range c.reach(c.named["main"], "").foreign {
-		if dir, ours := inLibrary(use[0]); ours && dir != hubPackage && dir != "notebook" {
-			units = append(units, dir)
-		}
-	}
-	return units
-}
 
 // pure holds the packages of the standard library whose answers depend on their arguments alone.
 var pure = strings.Fields("cmp container/heap context errors fmt iter maps math math/bits math/cmplx slices sort strconv strings sync sync/atomic")

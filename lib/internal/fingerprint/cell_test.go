@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-const lesson = `package main
+const example = `package main
 
 import (
 	"math"
@@ -46,8 +46,8 @@ func main()                        { println(size, rate, "title") }
 
 func parse(t *testing.T, old, replacement string) Cell {
 	Library = NewTree(os.DirFS("../.."))
-	cell, err := ParseCell([]byte(strings.Replace(lesson, old, replacement, 1)))
-	if err != nil || !strings.Contains(lesson, old) {
+	cell, err := ParseCell([]byte(strings.Replace(example, old, replacement, 1)))
+	if err != nil || !strings.Contains(example, old) {
 		t.Fatalf("%q: %v", old, err)
 	}
 	return cell
@@ -98,18 +98,5 @@ func TestCodeThatOnlyComputesHasASum(t *testing.T) {
 		if _, err := parse(t, "math.Tanh(x)", replacement).code("model"); err != nil {
 			t.Errorf("%s: %v", replacement, err)
 		}
-	}
-}
-
-func TestACellIsKnownByItsSettingsAndNotItsPreset(t *testing.T) {
-	before := parse(t, "", "").Sum()
-	if parse(t, "notebook.Default", "notebook.Paper").Sum() != before || parse(t, "0.3", "0.4").Sum() != before {
-		t.Error("the preset, or a declaration that the cell does not use, changed its sum")
-	}
-	if parse(t, "var preset, rate = 0, 0.1", "var (\n\trate = 0.1\n\tpreset = 0\n)").Sum() != before {
-		t.Error("regrouping changed the sum")
-	}
-	if parse(t, "0, 0.1", "0, 0.2").Sum() == before || parse(t, "title", "other").Sum() == before {
-		t.Error("an edit left the sum alone")
 	}
 }

@@ -1,6 +1,8 @@
 package fingerprint
 
 import (
+	"github.com/boltzlab/boltzlab/lib"
+
 	"fmt"
 	"go/parser"
 	"go/token"
@@ -15,8 +17,8 @@ import (
 	"sync"
 )
 
-// Library is the source of the running library. Package lib, which alone can embed it, sets it.
-var Library *Tree
+// Library is the source of the running library.
+var Library = NewTree(lib.Source)
 
 var (
 	root   = strings.TrimSuffix(reflect.TypeFor[Sum]().PkgPath(), "/internal/fingerprint")
@@ -24,7 +26,7 @@ var (
 )
 
 // Package experiment imports every learner, so its code counts declaration by declaration.
-const hubPackage, hubType = "experiment", "Lab"
+const labPackage, labType = "experiment", "Lab"
 
 // A Tree is the source of the library. Its code is named in units: "rbm" is that package with its imports,
 // and "experiment.Lab.CAE" is that declaration with all that it mentions.
@@ -64,9 +66,9 @@ func (t *Tree) Sum(units ...string) string {
 func (t *Tree) sum(unit string) string {
 	var sums []string
 	imports := []string{path.Join(root, unit)}
-	if name, ok := strings.CutPrefix(unit, hubPackage+"."); ok {
-		hub := t.program(hubPackage)
-		r := hub.reach(slices.DeleteFunc(slices.Clone(hub.all), func(d *declaration) bool { return d.fullName() != name }), hubType)
+	if name, ok := strings.CutPrefix(unit, labPackage+"."); ok {
+		lab := t.program(labPackage)
+		r := lab.reach(slices.DeleteFunc(slices.Clone(lab.all), func(d *declaration) bool { return d.fullName() != name }), labType)
 		sums, imports = r.sums(), nil
 		for _, use := range r.foreign {
 			imports = append(imports, use[0])
@@ -164,10 +166,10 @@ func (t *Tree) Unit(f any) string {
 	file, line := runtime.FuncForPC(pc).FileLine(pc) // the function's name changes where it is inlined; its place does not
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if d := t.program(hubPackage).at(path.Base(file), line); d != nil {
-		return hubPackage + "." + d.fullName()
+	if d := t.program(labPackage).at(path.Base(file), line); d != nil {
+		return labPackage + "." + d.fullName()
 	}
-	return hubPackage
+	return labPackage
 }
 
 // No cached number depends on these: they show results, or read data, which is keyed by its content.
@@ -175,14 +177,17 @@ var notComputing = []string{"compare", "export", "figure", "load", "notebook", "
 
 // Whole hashes every package that computes. It serves where the code that calls them cannot be seen.
 func (t *Tree) Whole() string {
-	var units []string
+	units := []string{"internal/run"}
 	entries, _ := fs.ReadDir(t.files, ".")
 	for _, entry := range entries {
-		if entry.IsDir() && !slices.Contains(notComputing, entry.Name()) {
+		if entry.IsDir() && entry.Name() != labPackage && !slices.Contains(notComputing, entry.Name()) {
 			units = append(units, entry.Name())
 		}
 	}
-	return t.Sum(units...)
+	others := t.Sum(units...)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return sumOfTexts(others, t.read(labPackage).sum) // without its imports, which include the figures
 }
 
 var dependencies = sync.OnceValue(func() []*debug.Module {

@@ -21,6 +21,9 @@ import (
 // A Sum is a fingerprint. The zero Sum stands for something that has none.
 type Sum struct{ hex string }
 
+// Valid reports whether s stands for something.
+func (s Sum) Valid() bool { return s != Sum{} }
+
 // String returns 32 hexadecimal digits, or nothing.
 func (s Sum) String() string { return s.hex }
 
@@ -34,6 +37,15 @@ func Of(parts ...any) (Sum, error) {
 	return h.sum(), nil
 }
 
+// Versioned wraps a value whose source cannot be read, with a text that its author changes along with the code.
+type Versioned struct {
+	Text  string
+	Value any
+}
+
+// Version returns the text.
+func (v Versioned) Version() string { return v.Text }
+
 // Fields hashes each field of a struct, or of a pointer to one, but for the memory of the slices in state.
 func Fields(value any, state [][]float32) map[string]Sum {
 	v, sums := reflect.Indirect(reflect.ValueOf(value)), map[string]Sum{}
@@ -43,7 +55,7 @@ func Fields(value any, state [][]float32) map[string]Sum {
 	for field, v := range v.Fields() {
 		h := newHasher()
 		h.masked = state
-		if !scratch(field) && h.value(v, place{vouched: true}) == nil {
+		if !scratch(field) && h.value(v, place{versioned: true}) == nil {
 			sums[field.Name] = h.sum()
 		}
 	}
@@ -52,11 +64,8 @@ func Fields(value any, state [][]float32) map[string]Sum {
 
 func scratch(field reflect.StructField) bool { return field.Tag.Get("cache") == "-" }
 
-// Floats hashes numbers ten times faster than SHA-256 does, which a data set of 200 MB needs in every cell.
-func Floats(x []float32) [16]byte { return xxh3.Hash128(kernel.Bytes(x)).Bytes() }
-
-// A versioned value answers for its own code.
-type versioned interface{ Version() string }
+// A value with a Version method says itself when its code has changed, so its source need not be seen.
+type hasVersion interface{ Version() string }
 
 type hasher struct {
 	hash.Hash
@@ -67,8 +76,8 @@ type hasher struct {
 
 // A place is how a value was reached.
 type place struct {
-	depth   int
-	vouched bool // inside a versioned value
+	depth     int
+	versioned bool // inside a value that has a Version
 }
 
 func newHasher() *hasher { return &hasher{Hash: sha256.New(), types: map[reflect.Type]bool{}} }
@@ -85,8 +94,6 @@ func (h *hasher) text(s string) {
 	h.Write([]byte(s))
 }
 
-var sumType = reflect.TypeFor[Sum]()
-
 func (h *hasher) value(v reflect.Value, at place) error {
 	const deepest = 64
 	if at.depth++; at.depth > deepest {
@@ -98,8 +105,8 @@ func (h *hasher) value(v reflect.Value, at place) error {
 		return nil
 	}
 	if v.NumMethod() > 0 && v.CanInterface() {
-		if own, ok := v.Interface().(versioned); ok {
-			at.vouched = true
+		if own, ok := v.Interface().(hasVersion); ok {
+			at.versioned = true
 			h.text(own.Version() + Library.Whole())
 		}
 	}
@@ -107,7 +114,7 @@ func (h *hasher) value(v reflect.Value, at place) error {
 		if err := h.code(t.PkgPath(), t.Name(), at); err != nil {
 			return fmt.Errorf("%v: %w", t, err)
 		}
-		h.types[t] = !at.vouched
+		h.types[t] = !at.versioned
 	}
 	return h.content(v, at)
 }
@@ -147,11 +154,12 @@ var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 func (h *hasher) code(importPath, name string, at place) error {
 	dir, ours := inLibrary(importPath)
 	switch {
-	case ours && dir == hubPackage:
-		h.text(Library.Sum(hubPackage + "." + identifier.FindString(name)))
+	case ours && dir == "internal/fingerprint":
+	case ours && dir == labPackage:
+		h.text(Library.Sum(labPackage + "." + identifier.FindString(name)))
 	case ours:
 		h.text(Library.Sum(dir))
-	case at.vouched, importPath == "time", importPath == "encoding/json":
+	case at.versioned, importPath == "time", importPath == "encoding/json":
 	case importPath == "main":
 		cell, err := Running()
 		for _, name := range identifier.FindAllString(strings.ReplaceAll(name, "main.", ""), -1) { // a generic type has several
@@ -183,7 +191,7 @@ func (h *hasher) function(v reflect.Value, at place) error {
 }
 
 func (h *hasher) fields(v reflect.Value, at place) error {
-	if v.Type().ConvertibleTo(sumType) && v.IsZero() {
+	if v.Type() == reflect.TypeFor[Sum]() && v.IsZero() {
 		return errors.New("a part of it has no key")
 	}
 	for field, v := range v.Fields() {
@@ -201,7 +209,7 @@ func (h *hasher) list(v reflect.Value, at place) error {
 	h.number(uint64(v.Len()))
 	if v.Type() == reflect.TypeFor[[]float32]() {
 		if x := kernel.FloatsOf(v); !h.isMasked(x) {
-			sum := Floats(x)
+			sum := xxh3.Hash128(kernel.Bytes(x)).Bytes() // ten times faster than SHA-256, and every cell hashes its data
 			h.Write(sum[:])
 		}
 		return nil

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // A Key names a stream of random numbers. A draw is a function of the key and its position alone,
@@ -108,4 +109,11 @@ func (k Key) Normal(dst []float32) {
 			dst[j] = quantile(float64(u) + 1.0/(1<<25))
 		}
 	}
+}
+
+// Choose picks count of the numbers below n at random, none twice until all have been picked.
+func (k Key) Choose(n, count int) []int {
+	order := make([]int, n)
+	k.Perm(order)
+	return slices.Repeat(order, (count+n-1)/n)[:count]
 }

@@ -8,6 +8,16 @@ get | "get -t")
 		grep '"[^"/]*\.' | grep -qvF "$BOLTZLAB_MODULES" || exit 0
 	;;
 build\ *)
+	# A cell cannot catch its own panics, so it is compiled from a copy whose main defers that, on the same line.
+	if grep -q 'notebook\.New(' main.go 2>/dev/null; then
+		{
+			echo '//line main.go:1:1'
+			sed 's/^func main() {/& defer notebook.Recover();/' main.go
+		} >.recovering
+		printf '{"Replace": {"main.go": ".recovering"}}' >.overlay
+		shift
+		set -- build -overlay .overlay "$@"
+	fi
 	# The compiler cannot know that a name is declared in a cell which has not run yet.
 	said=$("$BOLTZLAB_GO" "$@" 2>&1)
 	status=$?

@@ -324,7 +324,7 @@ func TestGoingOnRecordsItsOwnReadingAndNoFalseHoldOut(t *testing.T) {
 	must(0, export.Array("x.npy", matrix.NewRandom(1).Uniform(40, 16).Data, 40, 4, 4))
 	launch(t, strings.Fields("train rbm x.npy --hidden 3 --epochs 1 --out a.safetensors")...)
 	launch(t, strings.Fields("train rbm x.npy --transpose --hold-out 10 --from a.safetensors --epochs 1 --out b.safetensors")...)
-	if m := must(store.LoadModel("b.safetensors")); m.Source.Transposed != dataset.AsArray || m.HeldOut.Rows != 0 {
+	if m := must(store.LoadModel("b.safetensors")); m.Source.Transposed != "array" || m.HeldOut.Rows != 0 {
 		t.Errorf("the model keeps %+v and %+v", m.Source, m.HeldOut)
 	}
 }

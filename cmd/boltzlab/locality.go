@@ -1,10 +1,14 @@
 package main
 
 import (
+	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"runtime/debug"
+	"strconv"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -61,24 +65,48 @@ func newLocalityCommand() *cobra.Command {
 			fmt.Fprintf(cmd.OutOrStdout(), "%s was not written, since a table has no curves; if the rows have a layout, give --shape HxW or --shape signal, and if the file is one grid, --shape field\n", *out)
 			return nil
 		}
-		return writeCurves(cmd, *out, report.Curve.WriteCSV)
+		return writeCurves(cmd, *out, curveRows(report.Curve))
 	}
 	return cmd
 }
 
 func measureField(cmd *cobra.Command, set *dataset.Set, out string) error {
-	field, err := spatial.MeasureField(set)
+	down, across, err := spatial.MeasureField(set)
 	if err != nil {
 		return err
 	}
-	if fmt.Fprintln(cmd.OutOrStdout(), field); out == "" {
+	rows := [][]string{{"distance", "variogram_down", "variogram_across"}}
+	for d := range max(len(down), len(across)) {
+		rows = append(rows, cells('g', 6, float64(d), lo.NthOr(down, d, math.NaN()), lo.NthOr(across, d, math.NaN())))
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "One field of %d×%d. The mean squared difference between two places, in the file's units:\n%8s %12s %12s\n",
+		set.Shape.Height, set.Shape.Width, "distance", "down", "across")
+	for d := 1; d+1 < len(rows); d *= 2 {
+		fmt.Fprintf(cmd.OutOrStdout(), "%8s %12s %12s\n", rows[d+1][0], rows[d+1][1], rows[d+1][2])
+	}
+	if out == "" {
 		return nil
 	}
-	return writeCurves(cmd, out, field.WriteCSV)
+	return writeCurves(cmd, out, rows)
 }
 
-func writeCurves(cmd *cobra.Command, out string, write func(io.Writer) error) error {
-	if err := store.WriteFile(out, write); err != nil {
+func curveRows(c spatial.Curve) [][]string {
+	rows := [][]string{{"distance", "pairs", "variogram", "correlation_undefined_as_1", "correlation_undefined_left_out"}}
+	for d, distance := range c.Distance {
+		rows = append(rows, append(cells('f', -1, distance, float64(c.Pairs[d])), cells('f', 8, c.Variogram[d], c.CorrelationAsOne[d], c.Correlation[d])...))
+	}
+	return rows
+}
+
+// cells writes numbers as strconv.FormatFloat does, and leaves a NaN's cell empty.
+func cells(format byte, precision int, values ...float64) []string {
+	return lo.Map(values, func(v float64, _ int) string {
+		return lo.Ternary(math.IsNaN(v), "", strconv.FormatFloat(v, format, precision, 64))
+	})
+}
+
+func writeCurves(cmd *cobra.Command, out string, rows [][]string) error {
+	if err := store.WriteFile(out, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) }); err != nil {
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), "Wrote", out)

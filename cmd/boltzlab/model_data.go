@@ -121,7 +121,7 @@ func (d *dataFlags) openFor(cmd *cobra.Command, nameOrPath string, model *store.
 	}
 	for _, set := range splitsOf(data) {
 		if binaryUnits(model) && !model.Binarized {
-			if err := coding.CheckLevels(set.X); err != nil {
+			if err := checkLevels(coding, set.X); err != nil {
 				return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 			}
 		}
@@ -175,5 +175,29 @@ func checkRange(set *dataset.Set, model *store.Model) error {
 	}
 	j := i % set.X.Cols
 	return fmt.Errorf("%s, but the model's units take only values from %g to %g, the range of its training data: "+
-		"remove that example, or train a model with a wider --scale or with Gaussian units", model.Cell(set.X, i), model.Low[j], model.High[j])
+		"remove that example, or train a model with a wider --scale or with Gaussian units", cellOf(model.Coding, set.X, i), model.Low[j], model.High[j])
+}
+
+// checkLevels names the first cell of the encoded rows x that is neither of the levels of a two-level column.
+// A binary unit has no state for it. Where the levels are 0 and 1, a value between is a probability, and passes.
+func checkLevels(c dataset.Coding, x *matrix.Matrix) error {
+	for i := 0; i < len(x.Data) && c.Kinds != nil; i++ {
+		j, v := i%x.Cols, x.Data[i]
+		probability := c.Low[j] == 0 && c.High[j] == 1 && v > 0 && v < 1
+		if c.Kinds[j] == dataset.TwoLevel && v != 0 && v != 1 && !probability {
+			return fmt.Errorf("%s, but in training that column held only %g and %g: write it in the same way", cellOf(c, x, i), c.Low[j], c.High[j])
+		}
+	}
+	return nil
+}
+
+// cellOf describes x.Data[i] as its file has it, for a message.
+func cellOf(c dataset.Coding, x *matrix.Matrix, i int) string {
+	j := i % x.Cols
+	column := fmt.Sprint(j + 1)
+	if c.Columns != nil && c.Source.Transposed == "" {
+		column = fmt.Sprintf("%q", c.Columns[j])
+	}
+	value := c.Low[j] + x.Data[i]*cmp.Or(c.High[j]-c.Low[j], 1)
+	return fmt.Sprintf("example %d (counted from 1) has the value %.6g in column %s", i/x.Cols+1, value, column)
 }

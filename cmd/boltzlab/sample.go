@@ -279,7 +279,7 @@ func (s *sampleFlags) write(frames *matrix.Matrix, model *store.Model, title str
 		frames = model.Decode(frames)
 	}
 	// A file that will be read as the training file was must hold its images as that did.
-	if model.Source.Transposed == lo.Ternary(s.format() == ".csv", dataset.AsRows, dataset.AsArray) {
+	if model.Source.Transposed == lo.Ternary(s.format() == ".csv", "rows", "array") {
 		images := &dataset.Set{X: frames, Shape: shape}
 		images.TransposeInPlace()
 		shape = images.Shape

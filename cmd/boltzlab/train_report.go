@@ -43,7 +43,7 @@ func someOf(set *dataset.Set) *matrix.Matrix {
 }
 
 func noteFrozen(cmd *cobra.Command, frames, data *matrix.Matrix) {
-	if err := measure.Frozen(frames, data); err != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "note:", err)
+	if share := measure.Variance(frames) / measure.Variance(data); share < 0.02 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "note: the chain is frozen: its %d frames have %.1f%% of the data's variance; train with persistent chains, or raise the sampler's noise\n", frames.Rows, 100*share)
 	}
 }

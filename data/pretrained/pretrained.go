@@ -29,7 +29,7 @@ var (
 	faceCAEFile []byte
 )
 
-const digits, faces = "50000 examples of MNIST", "14400 examples of faces"
+const digits, faces = "50000 examples of MNIST", "14400 examples of synthetic faces"
 
 // DBN returns a new copy of the 784-1024-1024 network that dbn.PaperConfig(1) trains.
 func DBN() (*dbn.DBN, error) { return read(dbnFile, digits, dbn.FromStored) }

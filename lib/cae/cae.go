@@ -40,8 +40,8 @@ type Layer struct {
 	Sensitivity  []float32 // ‖J‖², the squared Frobenius norm
 }
 
-// Inputs returns the number of values in an example.
-func (l *Layer) Inputs() int {
+// inputs returns the number of values in an example.
+func (l *Layer) inputs() int {
 	if l.Whitening != nil {
 		return len(l.Whitening.Mean)
 	}

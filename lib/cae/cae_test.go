@@ -101,16 +101,16 @@ func near(t *testing.T, what string, got []float32, want []float64, tolerance fl
 	}
 }
 
-func newTrainer(t testing.TB, x *matrix.Matrix, cfg Config) *Trainer {
+func newTrainer(t testing.TB, x *matrix.Matrix, cfg Config) *trainer {
 	t.Helper()
 	tr, err := NewTrainer(x, cfg)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tr
+	return tr.(*trainer)
 }
 
-func run(t testing.TB, tr *Trainer, from, to int) {
+func run(t testing.TB, tr *trainer, from, to int) {
 	t.Helper()
 	for step := from; step < to; step++ {
 		if err := tr.Step(step); err != nil {
@@ -144,7 +144,7 @@ func followGradient(t *testing.T, whitening whiten.Config) {
 	const lambda, rate = 1.7, 0.01
 	x := uniform(23, 70, 0, 1, 1) // so the last batch is short
 	tr := newTrainer(t, x, Config{Hidden: 33, Epochs: 2, Batch: 10, Rate: rate, Contraction: lambda, Whiten: whitening})
-	l := tr.Layer()
+	l := tr.Model()
 	adam, curves := descent.NewAdam(l.W.Data, l.B, l.C), make([]float64, 4)
 	for step := range tr.Steps() {
 		batch := x.Take(tr.engine.Rows(step))
@@ -155,11 +155,11 @@ func followGradient(t *testing.T, whitening whiten.Config) {
 
 		run(t, tr, step, step+1)
 		near(t, "gradient", slices.Concat(tr.engine.W.Grad, tr.engine.B.Grad, tr.engine.C.Grad), wide(slices.Concat(dW.Data, db, dc)), 1e-4)
-		if got := len(tr.Layer().CrossEntropy); got != (step+1)/3 {
+		if got := len(tr.Model().CrossEntropy); got != (step+1)/3 {
 			t.Errorf("after step %d the curve has %d epochs", step, got)
 		}
 	}
-	got := tr.Layer()
+	got := tr.Model()
 	near(t, "parameters", slices.Concat(got.W.Data, got.B, got.C), wide(slices.Concat(l.W.Data, l.B, l.C)), 1e-4)
 	near(t, "curves", slices.Concat(got.CrossEntropy, got.Sensitivity), curves, 1e-5)
 }
@@ -200,7 +200,7 @@ func TestTrainingReconstructsAndThePenaltyContracts(t *testing.T) {
 	for _, lambda := range []float64{0, 2} {
 		tr := newTrainer(t, x, Config{Hidden: 12, Epochs: 40, Batch: 20, Rate: 0.03, Contraction: lambda})
 		run(t, tr, 0, tr.Steps())
-		l := tr.Layer()
+		l := tr.Model()
 		for i, r := range l.Decode(l.Encode(x)).Data {
 			if (r > 0.5) != (x.Data[i] == 1) {
 				t.Fatalf("λ = %g: pixel %d is %g and comes back as %g", lambda, i, x.Data[i], r)

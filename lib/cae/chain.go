@@ -47,7 +47,7 @@ func (m *CAE) Walk(start *matrix.Matrix, noise float64, seed uint64) (*Chain, er
 	if err := checkData(start, m.Layers[0].Whitening != nil); err != nil {
 		return nil, err
 	}
-	if want := m.Layers[0].Inputs(); start.Cols != want {
+	if want := m.Layers[0].inputs(); start.Cols != want {
 		return nil, fmt.Errorf("cae: the start has %d pixels and the model %d: start from data like those it was trained on", start.Cols, want)
 	}
 	if noise = cmp.Or(noise, m.Noise()); noise == 0 {

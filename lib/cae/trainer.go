@@ -14,9 +14,10 @@ import (
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
-// Trainer trains one layer: it follows [Layer.Gradient] with Adam, in the tuned engine.
-// Call Step(0) … Step(Steps()−1), then Layer; package experiment adds a progress bar, checkpoints and a cache.
-type Trainer struct {
+// A Trainer trains one layer: it follows [Layer.Gradient] with Adam, in the tuned engine.
+type Trainer = descent.Trainer[*Layer]
+
+type trainer struct {
 	layer  *Layer // the engine changes its parameters in place
 	x      *matrix.Matrix
 	cfg    Config
@@ -25,7 +26,7 @@ type Trainer struct {
 
 // NewTrainer checks the data and settings and prepares to train a new layer. Its weights start small,
 // and its visible biases where they reconstruct the mean input.
-func NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
+func NewTrainer(x *matrix.Matrix, cfg Config) (Trainer, error) {
 	cfg, err := cfg.WithDefaults()
 	if err = cmp.Or(err, checkData(x, cfg.Whiten.Components > 0)); err != nil {
 		return nil, err
@@ -45,14 +46,14 @@ func NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
 }
 
 // NewTrainer prepares to go on from l, which stays as it is. l decides the number of units, whatever cfg says.
-func (l *Layer) NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
+func (l *Layer) NewTrainer(x *matrix.Matrix, cfg Config) (Trainer, error) {
 	cfg.Hidden = l.W.Rows
 	cfg, err := cfg.WithDefaults()
 	if err = cmp.Or(err, checkData(x, l.Whitening != nil)); err != nil {
 		return nil, err
 	}
-	if x.Cols != l.Inputs() {
-		return nil, fmt.Errorf("cae: the examples have %d values, but the layer takes %d: use data of the size it was made for", x.Cols, l.Inputs())
+	if x.Cols != l.inputs() {
+		return nil, fmt.Errorf("cae: the examples have %d values, but the layer takes %d: use data of the size it was made for", x.Cols, l.inputs())
 	}
 	if err := cfg.fits(x.Rows, x.Cols); err != nil {
 		return nil, err
@@ -60,35 +61,32 @@ func (l *Layer) NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
 	return prepare(l.clone(), x, cfg), nil
 }
 
-func prepare(l *Layer, x *matrix.Matrix, cfg Config) *Trainer {
+func prepare(l *Layer, x *matrix.Matrix, cfg Config) *trainer {
 	batches := descent.NewBatches(x.Rows, cfg.Batch, cfg.Epochs, uint64(kernel.Key(cfg.Seed).At(0)))
-	return &Trainer{l, x, cfg, contractive.NewTrainer(l.W, l.B, l.C, l.visible(x), l.Whitening != nil, batches, cfg.Rate, cfg.Contraction)}
+	return &trainer{l, x, cfg, contractive.NewTrainer(l.W, l.B, l.C, l.visible(x), l.Whitening != nil, batches, cfg.Rate, cfg.Contraction)}
 }
 
 func (l *Layer) clone() *Layer {
 	return &Layer{l.W.Clone(), slices.Clone(l.B), slices.Clone(l.C), l.Whitening, 0, slices.Clone(l.CrossEntropy), slices.Clone(l.Sensitivity)}
 }
 
-// Epochs is the number of passes over the data.
-func (tr *Trainer) Epochs() int { return tr.cfg.Epochs }
+func (tr *trainer) Epochs() int { return tr.cfg.Epochs }
 
-// Steps is the number of batches in the whole run.
-func (tr *Trainer) Steps() int { return tr.engine.Steps() }
+func (tr *trainer) Steps() int { return tr.engine.Steps() }
 
 // Step learns from batch t, counted from 0.
-func (tr *Trainer) Step(t int) error { return tr.engine.Step(t) }
+func (tr *trainer) Step(t int) error { return tr.engine.Step(t) }
 
-// State returns the live slices that, with a step number, fix the rest of the run.
-func (tr *Trainer) State() [][]float32 { return tr.engine.State() }
+func (tr *trainer) State() [][]float32 { return tr.engine.State() }
 
 // Loss returns the mean loss on set, penalty included, of the layer as it now stands.
-func (tr *Trainer) Loss(set *dataset.Set) float64 {
+func (tr *trainer) Loss(set *dataset.Set) float64 {
 	crossEntropy, sensitivity := tr.layer.Loss(set.X)
 	return (crossEntropy + tr.cfg.Contraction*sensitivity) / float64(set.Len())
 }
 
-// Layer returns a copy of the layer as trained so far. Its curves end at the last finished epoch.
-func (tr *Trainer) Layer() *Layer {
+// Model returns a copy of the layer as trained so far. Its curves end at the last finished epoch.
+func (tr *trainer) Model() *Layer {
 	l := tr.layer.clone()
 	l.CrossEntropy = append(l.CrossEntropy, tr.engine.CrossEntropy.Finished()...)
 	l.Sensitivity = append(l.Sensitivity, tr.engine.Sensitivity.Finished()...)

@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -28,13 +30,7 @@ const chunk = 2000
 
 // Features returns the rows of x joined to each encoder's code for them.
 func Features(x *matrix.Matrix, encoders ...Encoder) *matrix.Matrix {
-	return inChunks(x, func(x *matrix.Matrix) *matrix.Matrix {
-		parts := []*matrix.Matrix{x}
-		for _, e := range encoders {
-			parts = append(parts, e.Encode(x))
-		}
-		return matrix.Join(parts...)
-	})
+	return matrix.Join(append([]*matrix.Matrix{x}, lo.Map(encoders, func(e Encoder, _ int) *matrix.Matrix { return e.Encode(x) })...)...)
 }
 
 // inChunks returns f(x) for an f that treats each row alone.

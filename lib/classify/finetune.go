@@ -11,8 +11,8 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// MLPTrainer minimises an MLP's cross-entropy by back-propagation and Adam.
-type MLPTrainer struct {
+// mlpTrainer minimises an MLP's cross-entropy by back-propagation and Adam.
+type mlpTrainer struct {
 	net      *MLP // the engine changes its parameters in place
 	examples examples
 	cfg      MLPConfig
@@ -22,7 +22,7 @@ type MLPTrainer struct {
 
 // NewMLPTrainer checks the data and settings and prepares the training. The
 // hidden layers start as a copy of the stack's, or at random if start is nil.
-func NewMLPTrainer(x *matrix.Matrix, labels []int, start Stack, cfg MLPConfig) (*MLPTrainer, error) {
+func NewMLPTrainer(x *matrix.Matrix, labels []int, start Stack, cfg MLPConfig) (descent.Trainer[*MLP], error) {
 	cfg, err := cfg.resolve()
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func NewMLPTrainer(x *matrix.Matrix, labels []int, start Stack, cfg MLPConfig) (
 		}
 	}
 	engine := backprop.NewTrainer(problem, descent.NewBatches(len(e.rows), cfg.Batch, cfg.Epochs, uint64(key.At(2))))
-	return &MLPTrainer{net, e, cfg, along, engine}, nil
+	return &mlpTrainer{net, e, cfg, along, engine}, nil
 }
 
 // tangentStep is how far an example is moved. A digit of MNIST has a length of about 9.
@@ -64,25 +64,22 @@ type manifold interface {
 	Tangents(x *matrix.Matrix, r *matrix.Random) *matrix.Matrix
 }
 
-// Epochs is the number of passes over the labelled rows.
-func (tr *MLPTrainer) Epochs() int { return tr.cfg.Epochs }
+func (tr *mlpTrainer) Epochs() int { return tr.cfg.Epochs }
 
-// Steps is the number of batches in the whole run.
-func (tr *MLPTrainer) Steps() int { return tr.engine.Steps() }
+func (tr *mlpTrainer) Steps() int { return tr.engine.Steps() }
 
 // Step learns from batch t, counted from 0.
-func (tr *MLPTrainer) Step(t int) error { return tr.engine.Step(t) }
+func (tr *mlpTrainer) Step(t int) error { return tr.engine.Step(t) }
 
-// State returns the live slices that, with a step number, fix the rest of the run.
-func (tr *MLPTrainer) State() [][]float32 { return tr.engine.State() }
+func (tr *mlpTrainer) State() [][]float32 { return tr.engine.State() }
 
 // Loss returns the percentage of set's labelled rows that the network, as it now stands, gets wrong.
-func (tr *MLPTrainer) Loss(set *dataset.Set) float64 {
+func (tr *mlpTrainer) Loss(set *dataset.Set) float64 {
 	return ErrorRate(tr.net.Predict(set.X), set.Labels)
 }
 
-// MLP returns a copy of the network as trained so far. Its Loss ends at the last finished epoch.
-func (tr *MLPTrainer) MLP() *MLP {
+// Model returns a copy of the network as trained so far. Its Loss ends at the last finished epoch.
+func (tr *mlpTrainer) Model() *MLP {
 	m := &MLP{Mean: tr.net.Mean, Scale: tr.net.Scale, Whitening: tr.net.Whitening, Loss: tr.engine.Loss.Finished()}
 	for l, w := range tr.net.W {
 		m.W, m.B = append(m.W, w.Clone()), append(m.B, slices.Clone(tr.net.B[l]))

@@ -69,7 +69,7 @@ type Stack interface {
 	Stored() *store.Model
 }
 
-// MLPConfig holds the settings of an [MLPTrainer].
+// MLPConfig holds the settings of [NewMLPTrainer].
 type MLPConfig struct {
 	// Hidden gives the layers' sizes for a start from random weights; nil
 	// means one layer of 500. A stack brings its own, so leave it nil then.

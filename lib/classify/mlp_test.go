@@ -68,12 +68,12 @@ func TestMLPGradientMatchesFiniteDifferences(t *testing.T) {
 	x, labels := blobs(23, 4)
 	for step, cfg := range []MLPConfig{{Batch: 12}, {Batch: 12, Dropout: 0.3, Smoothing: 0.2}, {Batch: 8, Dropout: 0.3, Smoothing: 0.2, Tangent: 40}} { // steps 1 and 2 are short batches
 		tr := must(NewMLPTrainer(x, labels, rotating{gaussianStack()}, cfg))
-		before := tr.MLP()
+		before := tr.Model()
 		run(t, tr, step, step+1)
 		loss := func(params []float64) (sum float64) {
-			for i, row := range tr.engine.Rows(step) {
+			for i, row := range tr.(*mlpTrainer).engine.Rows(step) {
 				mask := func(l, j int) float64 {
-					if tr.engine.Layers[l+1].In.At(i, j) == 0 {
+					if tr.(*mlpTrainer).engine.Layers[l+1].In.At(i, j) == 0 {
 						return 0
 					}
 					return 1 / (1 - cfg.Dropout)
@@ -88,14 +88,14 @@ func TestMLPGradientMatchesFiniteDifferences(t *testing.T) {
 			return sum
 		}
 		var got []float64
-		for _, l := range tr.engine.Layers {
+		for _, l := range tr.(*mlpTrainer).engine.Layers {
 			got = slices.Concat(got, wide(l.W.Grad), wide(l.B.Grad))
 		}
 		if want := fd.Gradient(nil, loss, flatten(before), &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-4) {
 			t.Errorf("%+v: gradient %v, want %v", cfg, got, want)
 		}
 		cfg.Tangent = 0 // the curve is of the cross-entropy alone
-		if got, want := float64(tr.engine.Loss[0]), loss(flatten(before))/23; math.Abs(got-want) > 1e-5 {
+		if got, want := float64(tr.(*mlpTrainer).engine.Loss[0]), loss(flatten(before))/23; math.Abs(got-want) > 1e-5 {
 			t.Errorf("%+v: loss %g, want %g", cfg, got, want)
 		}
 	}
@@ -105,14 +105,14 @@ func TestFineTuningStartsFromTheStackAndLeavesItAlone(t *testing.T) {
 	x, labels := blobs(30, 4)
 	start := gaussianStack()
 	tr := must(NewMLPTrainer(x, labels, start, MLPConfig{}))
-	if m := tr.MLP(); !slices.Equal(m.W[1].Data, start.Layers[1].Weight.Data) || !slices.Equal(m.B[0], start.Layers[0].HiddenBias) {
+	if m := tr.Model(); !slices.Equal(m.W[1].Data, start.Layers[1].Weight.Data) || !slices.Equal(m.B[0], start.Layers[0].HiddenBias) {
 		t.Error("the network does not start from the stack")
 	}
 	run(t, tr, 0, tr.Steps())
 	if !slices.Equal(start.Layers[0].Weight.Data, gaussianStack().Layers[0].Weight.Data) {
 		t.Error("fine-tuning changed the stack")
 	}
-	m := tr.MLP()
+	m := tr.Model()
 	p := m.Probabilities(x)
 	for i := range x.Rows {
 		for class, logP := range naiveLogProbabilities(m, flatten(m), x.Row(i), func(int, int) float64 { return 1 }) {
@@ -134,7 +134,7 @@ func TestFineTuningKeepsAStacksWhitening(t *testing.T) {
 	plain.Mean, plain.Scale = make([]float32, 4), []float32{1, 1, 1, 1}
 	byHand := must(NewMLPTrainer(z, labels, plain, MLPConfig{}))
 	run(t, byHand, 0, byHand.Steps())
-	if !floats.EqualApprox(wide(tr.MLP().Probabilities(x).Data), wide(byHand.MLP().Probabilities(z).Data), 1e-4) {
+	if !floats.EqualApprox(wide(tr.Model().Probabilities(x).Data), wide(byHand.Model().Probabilities(z).Data), 1e-4) {
 		t.Error("the network differs from one that was given whitened data")
 	}
 }
@@ -143,7 +143,7 @@ func TestCentringLeavesTheStacksCodesAsTheyWere(t *testing.T) {
 	x, labels := blobs(30, 4)
 	start := gaussianStack()
 	start.Mean, start.Scale = nil, nil
-	m := must(NewMLPTrainer(x, labels, start, MLPConfig{})).MLP()
+	m := must(NewMLPTrainer(x, labels, start, MLPConfig{})).Model()
 	plain := &MLP{W: m.W, B: [][]float32{start.Layers[0].HiddenBias, m.B[1], m.B[2]}}
 	if !floats.EqualApprox(wide(m.Mean), wide(x.ColumnMeans()), 1e-5) || !floats.EqualApprox(wide(m.Probabilities(x).Data), wide(plain.Probabilities(x).Data), 1e-5) {
 		t.Error("the network does not centre its input, or centring changed its output")
@@ -154,10 +154,10 @@ func TestNoiseAndDropoutHaveTheirStatedSizes(t *testing.T) {
 	x, labels := matrix.New(200, 100), slices.Repeat([]int{0, 1}, 100)
 	tr := must(NewMLPTrainer(x, labels, nil, MLPConfig{Hidden: []int{100}, Batch: 200, Dropout: 0.3, InputNoise: 0.4}))
 	run(t, tr, 0, 1)
-	if sd := stat.StdDev(wide(tr.engine.Layers[0].In.Data), nil); math.Abs(sd-0.4) > 0.01 {
+	if sd := stat.StdDev(wide(tr.(*mlpTrainer).engine.Layers[0].In.Data), nil); math.Abs(sd-0.4) > 0.01 {
 		t.Errorf("the noise has deviation %g, want 0.4", sd)
 	}
-	dropped := floats.Count(func(h float64) bool { return h == 0 }, wide(tr.engine.Layers[1].In.Data))
+	dropped := floats.Count(func(h float64) bool { return h == 0 }, wide(tr.(*mlpTrainer).engine.Layers[1].In.Data))
 	if share := float64(dropped) / 20000; math.Abs(share-0.3) > 0.015 {
 		t.Errorf("%g of the units were dropped, want 0.3", share)
 	}
@@ -167,7 +167,7 @@ func TestMLPLearnsExclusiveOr(t *testing.T) {
 	x, labels := &matrix.Matrix{Rows: 4, Cols: 2, Data: []float32{0, 0, 0, 1, 1, 0, 1, 1}}, []int{0, 1, 1, 0}
 	tr := must(NewMLPTrainer(x, labels, nil, MLPConfig{Hidden: []int{8}, Epochs: 500, Rate: 0.05}))
 	run(t, tr, 0, tr.Steps())
-	if got := tr.MLP().Predict(x); !slices.Equal(got, labels) {
+	if got := tr.Model().Predict(x); !slices.Equal(got, labels) {
 		t.Errorf("predicted %v, want %v", got, labels)
 	}
 }

@@ -18,17 +18,17 @@ type SVM struct {
 	Converged bool           // whether training met its tolerance
 }
 
-// Scores returns W x + b for each row: one column a class.
-func (s *SVM) Scores(x *matrix.Matrix) *matrix.Matrix {
+// scores returns W x + b for each row: one column a class.
+func (s *SVM) scores(x *matrix.Matrix) *matrix.Matrix {
 	scores := matrix.MulT(x, s.W)
 	kernel.AddRow(kernel.Of(*scores), s.B)
 	return scores
 }
 
 // Predict returns each row's class of highest score.
-func (s *SVM) Predict(x *matrix.Matrix) []int { return best(s.Scores(x)) }
+func (s *SVM) Predict(x *matrix.Matrix) []int { return best(s.scores(x)) }
 
-// SVMConfig holds the settings of an [SVMTrainer].
+// SVMConfig holds the settings of [NewSVMTrainer].
 type SVMConfig struct {
 	C         float64 // cost of falling short of the margin; 0 means 0.03
 	Tolerance float64 // the largest error left in any margin's optimality condition; 0 means 0.05
@@ -49,18 +49,7 @@ func (c SVMConfig) resolve() (SVMConfig, error) {
 	return c, nil
 }
 
-// SVMTrainer minimises, for each class with y = +1 on its rows and −1 elsewhere,
-//
-//	½‖w‖² + C Σᵢ max(0, 1 − yᵢ w·zᵢ)²
-//
-// by coordinate descent in the dual, where w = Σᵢ αᵢ yᵢ zᵢ with α ≥ 0 (Hsieh
-// et al. 2008). Here z is a row less the mean row, joined to a constant that
-// carries the bias. Pixels and sigmoid features are all positive, so without
-// the centring every row points much the same way and the descent crawls.
-//
-// A row is read once for all the classes. Pairs of a row and a class that lie
-// well beyond the margin are set aside, and checked again before the end.
-type SVMTrainer struct {
+type svmTrainer struct {
 	examples
 	cfg      SVMConfig
 	batches  *descent.Batches
@@ -85,7 +74,19 @@ const (
 )
 
 // NewSVMTrainer checks the data and settings and prepares the training.
-func NewSVMTrainer(x *matrix.Matrix, labels []int, cfg SVMConfig) (*SVMTrainer, error) {
+//
+// The trainer minimises, for each class with y = +1 on its rows and −1 elsewhere,
+//
+//	½‖w‖² + C Σᵢ max(0, 1 − yᵢ w·zᵢ)²
+//
+// by coordinate descent in the dual, where w = Σᵢ αᵢ yᵢ zᵢ with α ≥ 0 (Hsieh
+// et al. 2008). Here z is a row less the mean row, joined to a constant that
+// carries the bias. Pixels and sigmoid features are all positive, so without
+// the centring every row points much the same way and the descent crawls.
+//
+// A row is read once for all the classes. Pairs of a row and a class that lie
+// well beyond the margin are set aside, and checked again before the end.
+func NewSVMTrainer(x *matrix.Matrix, labels []int, cfg SVMConfig) (descent.Trainer[*SVM], error) {
 	cfg, err := cfg.resolve()
 	if err != nil {
 		return nil, err
@@ -95,7 +96,7 @@ func NewSVMTrainer(x *matrix.Matrix, labels []int, cfg SVMConfig) (*SVMTrainer, 
 		return nil, err
 	}
 	const rowsAStep = 8192
-	tr := &SVMTrainer{
+	tr := &svmTrainer{
 		examples: e, cfg: cfg,
 		batches: descent.NewBatches(len(e.rows), rowsAStep, cfg.Passes, cfg.Seed),
 		open:    make([]int, 0, rowsAStep), mean: e.mean(), z: make([]float32, x.Cols+1),
@@ -113,14 +114,12 @@ func NewSVMTrainer(x *matrix.Matrix, labels []int, cfg SVMConfig) (*SVMTrainer, 
 	return tr, nil
 }
 
-// Steps is the most steps that the run can take. Those after convergence do nothing.
-func (tr *SVMTrainer) Steps() int { return tr.batches.Steps() }
+func (tr *svmTrainer) Steps() int { return tr.batches.Steps() }
 
-// State returns the live slices that, with a step number, fix the rest of the run.
-func (tr *SVMTrainer) State() [][]float32 { return [][]float32{tr.w.Data, tr.alpha.Data, tr.progress} }
+func (tr *svmTrainer) State() [][]float32 { return [][]float32{tr.w.Data, tr.alpha.Data, tr.progress} }
 
 // Step works through part of a pass.
-func (tr *SVMTrainer) Step(t int) error {
+func (tr *svmTrainer) Step(t int) error {
 	if tr.progress[converged] == 1 {
 		return nil
 	}
@@ -141,7 +140,7 @@ func (tr *SVMTrainer) Step(t int) error {
 }
 
 // visit lowers the dual in each α of example i.
-func (tr *SVMTrainer) visit(i int) {
+func (tr *svmTrainer) visit(i int) {
 	ridge := float32(1 / (2 * tr.cfg.C))
 	copy(tr.z, tr.x.Row(tr.rows[i]))
 	kernel.Axpy(tr.z[:len(tr.mean)], -1, tr.mean)
@@ -168,7 +167,7 @@ func (tr *SVMTrainer) visit(i int) {
 }
 
 // endPass decides whether to go on, check the pairs set aside, or stop.
-func (tr *SVMTrainer) endPass() {
+func (tr *svmTrainer) endPass() {
 	p := tr.progress
 	checkedAll, worst := math.IsInf(float64(p[worstBefore]), 1), p[worstNow]
 	p[worstNow] = 0
@@ -185,8 +184,8 @@ func (tr *SVMTrainer) endPass() {
 	}
 }
 
-// SVM returns the classifier as trained so far, for rows that are not centred.
-func (tr *SVMTrainer) SVM() *SVM {
+// Model returns the classifier as trained so far, for rows that are not centred.
+func (tr *svmTrainer) Model() *SVM {
 	n := len(tr.mean)
 	s := &SVM{W: matrix.New(tr.classes, n), B: make([]float32, tr.classes), Converged: tr.progress[converged] == 1}
 	for class := range s.B {

@@ -54,7 +54,7 @@ func run(t testing.TB, l learner, from, to int) {
 func fitSVM(t *testing.T, x *matrix.Matrix, labels []int, cfg SVMConfig) *SVM {
 	tr := must(NewSVMTrainer(x, labels, cfg))
 	run(t, tr, 0, tr.Steps())
-	return tr.SVM()
+	return tr.Model()
 }
 
 // The dual solver must find the optimum that BFGS finds in the primal.
@@ -65,7 +65,7 @@ func TestSVMMatchesThePrimalOptimum(t *testing.T) {
 	if !svm.Converged {
 		t.Fatal("not converged")
 	}
-	mean, scores := wide(x.ColumnMeans()), svm.Scores(x)
+	mean, scores := wide(x.ColumnMeans()), svm.scores(x)
 	z := func(i int) []float64 { return append(floats.SubTo(make([]float64, 5), wide(x.Row(i)), mean), 1) }
 	for class := range 3 {
 		primal := func(grad, w []float64) float64 {

@@ -46,7 +46,7 @@ func (c Chains) Clean() Column {
 
 // TopShare is the percentage of a chain's frames that its own commonest class has.
 func (c Chains) TopShare() Column {
-	return c.Of("A chain's commonest class, %", func(r run) float64 { return 100 * r.TopShare() })
+	return c.Of("A chain's commonest class, %", func(r run) float64 { return 100 * r.Labels.TopShare() })
 }
 
 // Time is the autocorrelation time of the class.

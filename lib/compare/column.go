@@ -144,7 +144,8 @@ func (c Column) Line(name string) figure.Series {
 	series := figure.Series{Name: name, Notes: c.caption()}
 	for _, group := range c.Groups {
 		mean, spread := stat.MeanStdDev(group.Repeats, nil)
-		series.AddErr(group.At, mean, spread)
+		series.Add(group.At, mean)
+		series.Err = append(series.Err, spread)
 	}
 	return series
 }

@@ -47,7 +47,7 @@ func (c Column) Above(bound float64, names ...string) Test {
 
 // Within is Above for the claim that a group lies within a margin of zero.
 func (c Column) Within(margin float64, names ...string) Test {
-	return c.against(names, func(d Difference) Verdict { return d.Within(margin) })
+	return c.against(names, func(d Difference) Verdict { return d.within(margin) })
 }
 
 func (c Column) against(names []string, judge func(Difference) Verdict) Test {

@@ -70,10 +70,10 @@ func (d Difference) Above(bound float64) Verdict {
 	return WithinNoise
 }
 
-// Within judges the claim that the difference is smaller than a margin either
+// within judges the claim that the difference is smaller than a margin either
 // way. Failing to find a difference is not evidence that there is none, so
 // "unchanged" holds only if the whole interval lies inside the margin.
-func (d Difference) Within(margin float64) Verdict {
+func (d Difference) within(margin float64) Verdict {
 	negated := Difference{Low: -d.High, High: -d.Low}
 	return allOf(d.Above(-margin), negated.Above(-margin))
 }

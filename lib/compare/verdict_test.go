@@ -29,7 +29,7 @@ func TestVerdicts(t *testing.T) {
 	across := func(a, b Verdict) Verdict { return Across(a.Because(""), b.Because("")).Verdict }
 	for i, c := range [][2]Verdict{
 		{d.Above(0), WithinNoise}, {d.Above(-1), Holds}, {d.Above(5), DoesNotHold},
-		{d.Within(5), Holds}, {d.Within(1), WithinNoise}, {Paired([]float64{1, 2}, []float64{6, 7.1}).Within(1), DoesNotHold},
+		{d.within(5), Holds}, {d.within(1), WithinNoise}, {Paired([]float64{1, 2}, []float64{6, 7.1}).within(1), DoesNotHold},
 		{positive(5, 5.1, 5.2), Holds}, {positive(-5, -5.1), DoesNotHold}, {positive(0, 0), WithinNoise},
 		{positive(5), Inconclusive}, {positive(), Inconclusive}, {positive(5, math.NaN()), Inconclusive}, {positive(5, math.Inf(-1)), Inconclusive},
 		{across(Holds, WithinNoise), Mixed}, {across(Holds, Holds), Holds}, {across(DoesNotHold, WithinNoise), DoesNotHold},

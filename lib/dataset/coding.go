@@ -1,8 +1,6 @@
 package dataset
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -52,19 +50,9 @@ type Source struct {
 	Examples   string `json:"examples,omitzero"`   // the axis that counted the examples
 	Fold       int    `json:"fold,omitzero"`
 
-	Transposed Storage `json:"transposed,omitzero"` // the kind of file whose images lie column by column
-	Resized    Shape   `json:"resized,omitzero"`    // the size of the images in the file, if they were resized
+	Transposed string `json:"transposed,omitzero"` // the kind of file whose images lie column by column: rows, array or pictures
+	Resized    Shape  `json:"resized,omitzero"`    // the size of the images in the file, if they were resized
 }
-
-// Storage is the way in which a file holds images.
-type Storage string
-
-// The ways to hold images.
-const (
-	AsRows     Storage = "rows"     // one image in each row of a table
-	AsArray    Storage = "array"    // an array with an axis for the height and one for the width
-	AsPictures Storage = "pictures" // PNG files and the like
-)
 
 // GreyLevels returns the coding of images whose values run from 0 to 1 already.
 func GreyLevels(shape Shape) *Coding {
@@ -76,30 +64,6 @@ func GreyLevels(shape Shape) *Coding {
 func (c *Coding) FullScale() bool {
 	return len(c.Low) > 0 && slices.Min(c.Low) == 0 && slices.Max(c.Low) == 0 &&
 		slices.Min(c.High) == slices.Max(c.High) && slices.Contains([]float32{1, 255, 65535}, c.High[0])
-}
-
-// EncodeInPlace turns rows in the file's units into (x − Low)/(High − Low).
-// It returns how many values lay outside that range. Those are kept as they are, unless the coding is Clipped.
-func (c *Coding) EncodeInPlace(x *matrix.Matrix) (outside int) {
-	const rounding = 1e-6
-	for r := range x.Rows {
-		row := x.Row(r)
-		for j, v := range row {
-			low, width := float64(c.Low[j]), float64(c.High[j])-float64(c.Low[j])
-			scaled := (float64(v) - low) / cmp.Or(width, 1)
-			if scaled < 0 || scaled > 1 {
-				beyond := scaled < -rounding || scaled > 1+rounding
-				if beyond {
-					outside++
-				}
-				if c.Clipped || !beyond {
-					scaled = min(max(scaled, 0), 1)
-				}
-			}
-			row[j] = float32(scaled)
-		}
-	}
-	return outside
 }
 
 // Decode returns a model's output in the file's units. Pixels are kept within their range.
@@ -130,55 +94,4 @@ func (c *Coding) DecodeSamples(x *matrix.Matrix) *matrix.Matrix {
 		}
 	}
 	return out
-}
-
-// CheckLevels names the first cell of the encoded rows x that is neither of the levels of a two-level column.
-// A binary unit has no state for it. Where the levels are 0 and 1, a value between is a probability, and passes.
-func (c *Coding) CheckLevels(x *matrix.Matrix) error {
-	for i := 0; i < len(x.Data) && c.Kinds != nil; i++ {
-		j, v := i%x.Cols, x.Data[i]
-		probability := c.Low[j] == 0 && c.High[j] == 1 && v > 0 && v < 1
-		if c.Kinds[j] == TwoLevel && v != 0 && v != 1 && !probability {
-			return fmt.Errorf("%s, but in training that column held only %g and %g: write it in the same way", c.Cell(x, i), c.Low[j], c.High[j])
-		}
-	}
-	return nil
-}
-
-// Cell describes x.Data[i] as its file has it, for a message.
-func (c *Coding) Cell(x *matrix.Matrix, i int) string {
-	j := i % x.Cols
-	column := fmt.Sprint(j + 1)
-	if c.Columns != nil && c.Source.Transposed == "" {
-		column = fmt.Sprintf("%q", c.Columns[j])
-	}
-	value := c.Low[j] + x.Data[i]*cmp.Or(c.High[j]-c.Low[j], 1)
-	return fmt.Sprintf("example %d (counted from 1) has the value %.6g in column %s", i/x.Cols+1, value, column)
-}
-
-// Check says what is wrong with a coding for examples of n values, such as one from a damaged file.
-func (c *Coding) Check(n int) error {
-	if h, w := c.Shape.Height, c.Shape.Width; (h != 0 || w != 0) && (h < 1 || n%h != 0 || n/h != w) {
-		return fmt.Errorf("the shape %d×%d does not fit %d visible units", h, w, n)
-	}
-	if (c.Low != nil || c.High != nil || c.Kinds != nil) && (len(c.Low) != n || len(c.High) != n) {
-		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(c.Low), len(c.High))
-	}
-	if c.Columns != nil && len(c.Columns) != n || c.Kinds != nil && len(c.Kinds) != n {
-		return fmt.Errorf("the data's %d columns have %d names and %d kinds", n, len(c.Columns), len(c.Kinds))
-	}
-	for j, low := range c.Low {
-		if width := float64(c.High[j]) - float64(low); !(width >= 0) || math.IsInf(width, 0) {
-			return fmt.Errorf("data_low and data_high give feature %d the range %g to %g", j+1, low, c.High[j])
-		}
-	}
-	for j, kind := range c.Kinds {
-		if kind != TwoLevel && kind != Whole && kind != Real {
-			return fmt.Errorf("column %d is of the unknown kind %q", j+1, kind)
-		}
-	}
-	if c.Binarized && !(c.Threshold >= 0 && c.Threshold < 255) {
-		return fmt.Errorf("binarize is %g, which is no grey level from 0 to below 255", c.Threshold)
-	}
-	return nil
 }

@@ -62,8 +62,8 @@ func (m *DBM) Encode(x *matrix.Matrix) *matrix.Matrix {
 	return μ2
 }
 
-// Reconstruct returns the mean of x given μ¹. The top layer alone does not decide an image, so there is no Decode.
-func (m *DBM) Reconstruct(x *matrix.Matrix) *matrix.Matrix {
+// reconstruct returns the mean of x given μ¹. The top layer alone does not decide an image, so there is no Decode.
+func (m *DBM) reconstruct(x *matrix.Matrix) *matrix.Matrix {
 	μ1, _ := m.Infer(x)
 	return m.bottom().Visible(μ1)
 }
@@ -107,7 +107,7 @@ func (m *DBM) LogLikelihood(x *matrix.Matrix, logZ float64) ([]float64, error) {
 	if m.W1.Rows > gibbs.MostListed {
 		return nil, fmt.Errorf("the exact likelihood would sum over 2^%d states for each example: use LowerBound", m.W1.Rows)
 	}
-	h1 := gibbs.AllStates(m.W1.Rows)
+	h1 := matrix.States(m.W1.Rows)
 	own, offset := matrix.MulT(h1, matrix.Row(m.C1)).Data, make([]float64, h1.Rows)
 	for k, above := range m.top(h1).Softplus().RowSums() {
 		offset[k] = float64(own[k]) + float64(above) - logZ

@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 )
@@ -26,7 +25,7 @@ func small() *DBM {
 	return &DBM{W1: r.Normal(4, 3), W2: r.Normal(2, 4), B: r.Normal(1, 3).Data, C1: r.Normal(1, 4).Data, C2: r.Normal(1, 2).Data}
 }
 
-// enumerate sums exp(−E) over every joint state. It returns p(x), in the order of gibbs.AllStates, and log Z.
+// enumerate sums exp(−E) over every joint state. It returns p(x), in the order of matrix.States, and log Z.
 func enumerate(m *DBM) (p []float64, logZ float64) {
 	dot := func(a, b []float32) (sum float64) {
 		for i := range a {
@@ -34,7 +33,7 @@ func enumerate(m *DBM) (p []float64, logZ float64) {
 		}
 		return sum
 	}
-	xs, h1s, h2s, z := gibbs.AllStates(3), gibbs.AllStates(4), gibbs.AllStates(2), 0.0
+	xs, h1s, h2s, z := matrix.States(3), matrix.States(4), matrix.States(2), 0.0
 	p = make([]float64, xs.Rows)
 	for s := range xs.Rows * h1s.Rows * h2s.Rows {
 		x, h1, h2 := xs.Row(s%8), h1s.Row(s/8%16), h2s.Row(s/128)
@@ -54,7 +53,7 @@ func enumerate(m *DBM) (p []float64, logZ float64) {
 }
 
 func TestLikelihoodAndBoundAgainstEnumeration(t *testing.T) {
-	m, x := small(), gibbs.AllStates(3)
+	m, x := small(), matrix.States(3)
 	p, logZ := enumerate(m)
 	if got := sure(m.Folded().ExactLogZ(t.Context())); math.Abs(got-logZ) > 1e-4 {
 		t.Errorf("the folded RBM has log Z %g, want %g", got, logZ)
@@ -75,7 +74,7 @@ func TestChainsFollowTheEnumeratedDistribution(t *testing.T) {
 	for range steps {
 		chain.Next()
 		for x, r := chain.X(), 0; r < chains; r++ {
-			p[int(x.At(r, 0)+2*x.At(r, 1)+4*x.At(r, 2))] -= 1.0 / (chains * steps)
+			p[int(4*x.At(r, 0)+2*x.At(r, 1)+x.At(r, 2))] -= 1.0 / (chains * steps)
 		}
 	}
 	for s, off := range p {

@@ -55,8 +55,8 @@ func Above(first *rbm.RBM, hidden int, seed uint64) (*DBM, error) {
 	return m, nil
 }
 
-// A Trainer raises the mean-field bound, in all layers at once. Call Step(0) … Step(Steps()−1), then Model.
-type Trainer struct {
+// A trainer raises the mean-field bound, in all layers at once.
+type trainer struct {
 	*descent.Batches
 	m      *DBM
 	x      *matrix.Matrix
@@ -67,7 +67,7 @@ type Trainer struct {
 
 // NewTrainer prepares to go on from start, which stays as it is, and which decides the sizes.
 // Grey values in x are drawn as 0 or 1 anew in every batch.
-func NewTrainer(start *DBM, x *matrix.Matrix, cfg Config) (*Trainer, error) {
+func NewTrainer(start *DBM, x *matrix.Matrix, cfg Config) (descent.Trainer[*DBM], error) {
 	cfg.Hidden = start.W2.Rows
 	cfg, err := cfg.WithDefaults()
 	if err != nil {
@@ -83,7 +83,7 @@ func NewTrainer(start *DBM, x *matrix.Matrix, cfg Config) (*Trainer, error) {
 	if err := (memory.Layer{Visible: x.Cols + cfg.Hidden, Hidden: start.W1.Rows, Batch: 3 * cfg.Batch}).Check(); err != nil {
 		return nil, err
 	}
-	t := &Trainer{Batches: descent.NewBatches(x.Rows, cfg.Batch, cfg.Epochs, cfg.Seed), m: start.clone(), x: x, cfg: cfg}
+	t := &trainer{Batches: descent.NewBatches(x.Rows, cfg.Batch, cfg.Epochs, cfg.Seed), m: start.clone(), x: x, cfg: cfg}
 	r := matrix.NewRandom(cfg.Seed, -1)
 	x0 := r.Bernoulli(x.Take(t.Rows(0)))
 	μ1, μ2 := start.Infer(x0)
@@ -92,7 +92,7 @@ func NewTrainer(start *DBM, x *matrix.Matrix, cfg Config) (*Trainer, error) {
 }
 
 // Step makes update s. As in an RBM, the gradient is a mean over the data minus the same mean over the model.
-func (t *Trainer) Step(s int) error {
+func (t *trainer) Step(s int) error {
 	m, r := t.m, matrix.NewRandom(t.cfg.Seed, s)
 
 	// The data's side is no longer exact, so mean field stands in for it.
@@ -120,7 +120,7 @@ func (t *Trainer) Step(s int) error {
 
 // ascend follows the centred gradient (Montavon and Müller 2012), given each layer's units under the data and
 // under the model. A weight learns from the units' departures from their means, and the biases make up for it.
-func (t *Trainer) ascend(data, model [3]*matrix.Matrix, α float32) {
+func (t *trainer) ascend(data, model [3]*matrix.Matrix, α float32) {
 	const slide = 0.01
 	biases := [3]*matrix.Matrix{matrix.Row(t.m.B), matrix.Row(t.m.C1), matrix.Row(t.m.C2)}
 	for l, centre := range t.means {
@@ -140,20 +140,19 @@ func (t *Trainer) ascend(data, model [3]*matrix.Matrix, α float32) {
 
 func mean(x *matrix.Matrix) *matrix.Matrix { return matrix.Row(x.ColumnMeans()) }
 
-// State returns the trainer's own memory, which with the number of the next step decides all that follows.
-func (t *Trainer) State() [][]float32 {
+func (t *trainer) State() [][]float32 {
 	m := t.m
 	return [][]float32{m.W1.Data, m.W2.Data, m.B, m.C1, m.C2, t.chains.Data, t.means[0].Data, t.means[1].Data, t.means[2].Data}
 }
 
 // Loss returns 100 × the mean squared error of the reconstructions of set.
-func (t *Trainer) Loss(set *dataset.Set) float64 {
-	d := t.m.Reconstruct(set.X).Minus(set.X)
+func (t *trainer) Loss(set *dataset.Set) float64 {
+	d := t.m.reconstruct(set.X).Minus(set.X)
 	return 100 * d.Times(d).Sum() / float64(len(d.Data))
 }
 
 // Model returns a copy of the model as it now stands.
-func (t *Trainer) Model() *DBM {
+func (t *trainer) Model() *DBM {
 	m := t.m.clone()
 	m.Origin = m.Origin.Then(&dataset.Set{X: t.x}, t.cfg, t.cfg.Seed)
 	return m

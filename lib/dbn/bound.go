@@ -54,7 +54,7 @@ func (m *DBN) LogLikelihood(x *matrix.Matrix, logZ float64) ([]float64, error) {
 		return nil, fmt.Errorf("the exact likelihood needs binary units, and at most %d in each lower hidden layer: use LowerBound", gibbs.MostListed)
 	}
 	// p(x) = Σₕ p(h)·p(x | h), where log p(x | h) = xᵀ·a − Σ log(1 + eᵃ) for a = b + Wᵀ·h.
-	h := gibbs.AllStates(bottom.W.Rows)
+	h := matrix.States(bottom.W.Rows)
 	prior, err := New(m.Layers[1:]...).LogLikelihood(h, logZ)
 	if err != nil {
 		return nil, err

@@ -95,7 +95,7 @@ func TestTemperedChainHasTheExactMeanPixels(t *testing.T) {
 	if math.Abs(float64(got[0]-want[0]))+math.Abs(float64(got[1]-want[1])) > 0.01 {
 		t.Errorf("mean pixels %v, want %v", got, want)
 	}
-	if rates := chain.Top.SwapRates(); len(rates) != 2 || !(slices.Min(rates) > 0) {
+	if rates := chain.SwapRates(); len(rates) != 2 || !(slices.Min(rates) > 0) {
 		t.Errorf("the chain did not temper: swap rates %v", rates)
 	}
 }

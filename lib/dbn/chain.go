@@ -79,13 +79,9 @@ func (m *DBN) checkStart(start *matrix.Matrix) error {
 // or one for all. The chains then sample the other pixels from the network's exact conditional distribution.
 // Above depth 1 a step draws the hidden units one at a time, and so takes several times as long.
 func (c *Chain) Clamp(known *matrix.Matrix) {
-	top, plain := c.top.(*rbm.Chain)
-	switch {
-	case !plain:
-		panic("a tempered chain cannot be clamped: use Gibbs sampling")
-	case c.stairs == nil:
-		top.Clamp(known)
-	default:
+	if c.stairs == nil {
+		c.top.(*rbm.Chain).Clamp(known)
+	} else {
 		c.clamped = newClampedChain(c.model, c.start, known, uint64(c.key))
 	}
 }

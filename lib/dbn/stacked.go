@@ -10,7 +10,15 @@ import (
 	"github.com/boltzlab/boltzlab/lib/rbm"
 )
 
-// A StackedChain is a batch of chains that sample the lowest RBM, exactly, with the help of those above it
+type stackedChain struct {
+	engine        *gibbs.Stack
+	chains, steps int
+}
+
+// Stacked starts one chain at each row of pixels, with so many rounds between two frames; 0 means 1.
+// A round costs about two Gibbs steps in each RBM.
+//
+// The chains sample the lowest RBM, exactly, with the help of those above it
 // (Desjardins and others 2014; Fernandez-de-Cossio-Diaz and others 2024). Every RBM runs its own Gibbs chain.
 // One RBM's hidden state h and the next one's visible state v have the same size, and swap with probability
 //
@@ -18,14 +26,7 @@ import (
 //
 // where F₁ is the lower RBM's free energy over its hidden units and F₂ the upper one's over its visible units.
 // So the upper RBMs play the part of tempering's hot replicas. However bad they are, they cost only time.
-type StackedChain struct {
-	engine        *gibbs.Stack
-	chains, steps int
-}
-
-// Stacked starts one chain at each row of pixels, with so many rounds between two frames; 0 means 1.
-// A round costs about two Gibbs steps in each RBM.
-func (m *DBN) Stacked(start *matrix.Matrix, steps int, seed uint64) (*StackedChain, error) {
+func (m *DBN) Stacked(start *matrix.Matrix, steps int, seed uint64) (rbm.Tempering, error) {
 	if err := m.checkStart(start); err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func (m *DBN) Stacked(start *matrix.Matrix, steps int, seed uint64) (*StackedCha
 	}
 	layers := m.engines()
 	states[0] = layers[0].FromData(start)
-	return &StackedChain{gibbs.NewStack(layers, states, kernel.Key(seed).At(-2)), start.Rows, cmp.Or(steps, 1)}, nil
+	return &stackedChain{gibbs.NewStack(layers, states, kernel.Key(seed).At(-2)), start.Rows, cmp.Or(steps, 1)}, nil
 }
 
 func (m *DBN) engines() (layers []gibbs.Model) {
@@ -48,19 +49,16 @@ func (m *DBN) engines() (layers []gibbs.Model) {
 	return layers
 }
 
-// Next advances every chain by one frame and returns the means of its pixels, which the next call overwrites.
-func (c *StackedChain) Next() *matrix.Matrix {
+func (c *stackedChain) Next() *matrix.Matrix {
 	for range c.steps - 1 {
 		c.engine.Next()
 	}
 	return c.engine.Next()
 }
 
-// X returns the states of those pixels.
-func (c *StackedChain) X() *matrix.Matrix { return c.engine.X() }
+func (c *stackedChain) X() *matrix.Matrix { return c.engine.X() }
 
-// SwapRates returns the share of the swaps between each RBM and the next that were accepted.
-func (c *StackedChain) SwapRates() []float64 {
+func (c *stackedChain) SwapRates() []float64 {
 	rates := make([]float64, len(c.engine.Swapped))
 	for l, swapped := range c.engine.Swapped {
 		rates[l] = float64(swapped) / float64(c.engine.Rounds*c.chains)
@@ -68,5 +66,4 @@ func (c *StackedChain) SwapRates() []float64 {
 	return rates
 }
 
-// Arrivals counts how often, over all chains, a state has come from the top RBM down to the lowest.
-func (c *StackedChain) Arrivals() int { return c.engine.Arrivals }
+func (c *stackedChain) Arrivals() int { return c.engine.Arrivals }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/boltzlab/boltzlab/lib/dbn"
-	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 )
@@ -51,7 +50,7 @@ func TestStackedTemperingCrossesWhereGibbsCannot(t *testing.T) {
 }
 
 func TestUnrollingKeepsTheLikelihoodAndMakesTheBoundTight(t *testing.T) {
-	one, x := random(3, 4), gibbs.AllStates(3)
+	one, x := random(3, 4), matrix.States(3)
 	want, _ := one.LogLikelihood(x, 0)
 	exact, _ := one.Unroll().LogLikelihood(x, 0)
 	bound, _ := one.Unroll().LowerBound(x, 0, 1)
@@ -62,14 +61,14 @@ func TestUnrollingKeepsTheLikelihoodAndMakesTheBoundTight(t *testing.T) {
 }
 
 func TestDeepLikelihoodAgainstEnumeration(t *testing.T) {
-	m, x := random(3, 3, 4, 2), gibbs.AllStates(3)
+	m, x := random(3, 3, 4, 2), matrix.States(3)
 	logZ, _ := m.Layers[2].ExactLogZ(t.Context())
 	got, err := m.LogLikelihood(x, logZ)
 	for s := range x.Rows {
 		want := 0.0
 		for h, p := range firstLayer(m) {
 			for i := range 3 {
-				p *= math.Abs(1 - bit(s, i) - mean(m.Layers[0], h, i))
+				p *= math.Abs(1 - bit(s, 2-i) - mean(m.Layers[0], h, i))
 			}
 			want += p
 		}

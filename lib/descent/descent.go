@@ -17,6 +17,18 @@ import (
 // ErrDiverged is in the error of any training whose parameters or loss have run away. Test for it with errors.Is.
 var ErrDiverged = errors.New("training diverged")
 
+// A Trainer is the library's form of a long computation, in steps that are short enough to stop after.
+// Call Step(0) … Step(Steps()−1) and then Model, or let package experiment do so, with a progress bar and a cache.
+type Trainer[M any] interface {
+	Steps() int
+	Step(t int) error
+	// State returns the live memory which, with the number of the next step, decides all that follows.
+	// Copying saved values into it resumes a run.
+	State() [][]float32
+	// Model returns a copy of the result as it now stands.
+	Model() M
+}
+
 // Batches deals out a fresh shuffle of the rows in each epoch. The batch of
 // a step depends only on the step's number, so a run can resume anywhere.
 type Batches struct {

@@ -82,7 +82,7 @@ func TestChainsMeasuresAUsersChainWithoutCaching(t *testing.T) {
 		if !slices.Equal(frames.Row(0), run.Start.Row(c)) { // three steps are a whole turn
 			t.Errorf("chain %d: the first frame is not the third step", c)
 		}
-		sigma := run.Scores[c].Bandwidth.Sigma
+		sigma := run.Scores[c].Sigma
 		if want := sure(measure.Parzen(frames, data.Test.X, []float64{sigma}))[0]; math.Abs(run.Scores[c].LogLikelihood-want) > 1e-6 {
 			t.Errorf("chain %d scores %v, want %v", c, run.Scores[c].LogLikelihood, want)
 		}
@@ -90,8 +90,8 @@ func TestChainsMeasuresAUsersChainWithoutCaching(t *testing.T) {
 			confident += 0.25
 		}
 	}
-	if run.Visited(2) != 2 || run.Visited(10) != 3 || math.Abs(run.TopShare()-1./3) > 1e-9 || run.Clean != confident {
-		t.Errorf("visited %v and %v, top share %v, clean %v (want %v)", run.Visited(2), run.Visited(10), run.TopShare(), run.Clean, confident)
+	if run.Visited(2) != 2 || run.Visited(10) != 3 || math.Abs(run.Labels.TopShare()-1./3) > 1e-9 || run.Clean != confident {
+		t.Errorf("visited %v and %v, top share %v, clean %v (want %v)", run.Visited(2), run.Visited(10), run.Labels.TopShare(), run.Clean, confident)
 	}
 }
 

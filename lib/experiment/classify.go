@@ -11,6 +11,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/classify"
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/store"
@@ -25,8 +26,10 @@ func (l *Lab) FineTune(set *dataset.Set, stack classify.Stack, cfg classify.MLPC
 	if err := l.training.check(set.X.Cols); err != nil {
 		return nil, err
 	}
-	start := func() (*classify.MLPTrainer, error) { return classify.NewMLPTrainer(set.X, set.Labels, stack, cfg) }
-	mlp, _, err := run.Fit(l.run, l.training.watch(nil), "MLP", []any{set.X, set.Labels, stack, cfg}, start, (*classify.MLPTrainer).MLP)
+	start := func() (descent.Trainer[*classify.MLP], error) {
+		return classify.NewMLPTrainer(set.X, set.Labels, stack, cfg)
+	}
+	mlp, _, err := run.Fit(l.run, l.training.watch(nil), "MLP", []any{set.X, set.Labels, stack, cfg}, start)
 	return mlp, err
 }
 
@@ -129,10 +132,10 @@ func searchSVM(job run.Runner, data dataset.Splits, costs []float64, encoders []
 // trainSVM trains on the first rows of a search's features. It uses the search's own cache, so their number is key enough.
 func trainSVM(job run.Runner, set *dataset.Set, cost float64) (*classify.SVM, error) {
 	title := fmt.Sprintf("SVM on %d features, C = %g", set.X.Cols, cost)
-	start := func() (*classify.SVMTrainer, error) {
+	start := func() (descent.Trainer[*classify.SVM], error) {
 		return classify.NewSVMTrainer(set.X, set.Labels, classify.SVMConfig{C: cost})
 	}
-	svm, _, err := run.Fit(job, run.Watch{}, title, []any{set.Len(), cost}, start, (*classify.SVMTrainer).SVM)
+	svm, _, err := run.Fit(job, run.Watch{}, title, []any{set.Len(), cost}, start)
 	if err == nil && !svm.Converged {
 		job.Notice(title + " ran out of passes before it converged: a lower cost converges sooner.")
 	}

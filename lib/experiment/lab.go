@@ -34,7 +34,7 @@ type Lab struct {
 // Options say where a Lab keeps results and whom it tells about its work.
 type Options struct {
 	Cache    string            // a folder, such as [CacheDir] gives; "" keeps no results and no checkpoints
-	Progress progress.Reporter // nil is silent; a [progress.Watcher] gets learning curves too
+	Progress progress.Reporter // nil is silent
 }
 
 // Open returns a Lab whose work stops when ctx ends.

@@ -30,8 +30,8 @@ func (l *Lab) Parzen(samples *matrix.Matrix, data dataset.Splits) (measure.Parze
 
 // noteBandwidths is called outside the cache, so that a cached score warns too.
 func (l *Lab) noteBandwidths(scores ...measure.ParzenScore) {
-	if score, found := lo.Find(scores, func(s measure.ParzenScore) bool { return s.Bandwidth.Warning != "" }); found {
-		l.run.Notice(score.Bandwidth.Warning)
+	if score, found := lo.Find(scores, func(s measure.ParzenScore) bool { return s.Warning != "" }); found {
+		l.run.Notice(score.Warning)
 	}
 }
 
@@ -113,7 +113,7 @@ func (l *Lab) Noise(r sampling.Representation, data dataset.Splits, sigmas []flo
 
 // scoredOn returns the images that a Parzen score depends on.
 func scoredOn(data dataset.Splits) []*matrix.Matrix {
-	return []*matrix.Matrix{data.Valid.Head(measure.TuningImages).X, data.Test.X}
+	return []*matrix.Matrix{data.Valid.X, data.Test.X}
 }
 
 // curve returns the Parzen score of the samples for each of so many points.

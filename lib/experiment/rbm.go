@@ -76,7 +76,7 @@ func (l *Lab) trainLevel(title string, from *rbm.RBM, data input, cfg rbm.Config
 		from = new(*from)
 		from.Origin = store.Origin{} // no weight depends on it
 	}
-	start := func() (*rbm.Trainer, error) {
+	start := func() (rbm.Trainer, error) {
 		x, err := data.codes(l.run)
 		if err == nil && from == nil {
 			from, err = rbm.New(x, cfg)
@@ -86,7 +86,7 @@ func (l *Lab) trainLevel(title string, from *rbm.RBM, data input, cfg rbm.Config
 		}
 		return rbm.NewLevelTrainer(from, x, level, cfg)
 	}
-	model, seconds, err := run.Fit(l.run, l.training.watch(data.below), title, []any{from, data, cfg, level}, start, (*rbm.Trainer).Model)
+	model, seconds, err := run.Fit(l.run, l.training.watch(data.below), title, []any{from, data, cfg, level}, start)
 	return Stage{model, level, level.Operations(cfg), seconds}, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/dbm"
 	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/internal/run"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -66,7 +67,7 @@ func (l *Lab) CAE(set *dataset.Set, layers ...cae.Config) (*cae.CAE, error) {
 
 // trainCAELayer goes on from a layer, or for nil starts a new one.
 func (l *Lab) trainCAELayer(from *cae.Layer, data input, cfg cae.Config) (*cae.Layer, error) {
-	start := func() (*cae.Trainer, error) {
+	start := func() (cae.Trainer, error) {
 		x, err := data.codes(l.run)
 		switch {
 		case err != nil:
@@ -77,7 +78,7 @@ func (l *Lab) trainCAELayer(from *cae.Layer, data input, cfg cae.Config) (*cae.L
 		return from.NewTrainer(x, cfg)
 	}
 	title := fmt.Sprintf("CAE layer %d, of %d units", data.depth+1, cfg.Hidden)
-	layer, _, err := run.Fit(l.run, l.training.watch(data.below), title, []any{from, data, cfg}, start, (*cae.Trainer).Layer)
+	layer, _, err := run.Fit(l.run, l.training.watch(data.below), title, []any{from, data, cfg}, start)
 	return layer, err
 }
 
@@ -106,8 +107,8 @@ func (l *Lab) DBM(set *dataset.Set, start *dbm.DBM, cfg dbm.Config) (*dbm.DBM, e
 		return nil, err
 	}
 	cfg.Hidden = start.W2.Rows
-	begin := func() (*dbm.Trainer, error) { return dbm.NewTrainer(start, set.X, cfg) }
-	model, _, err := run.Fit(l.run, l.training.watch(nil), store.Describe(start)["model"], []any{start, set.X, cfg}, begin, (*dbm.Trainer).Model)
+	begin := func() (descent.Trainer[*dbm.DBM], error) { return dbm.NewTrainer(start, set.X, cfg) }
+	model, _, err := run.Fit(l.run, l.training.watch(nil), store.Describe(start)["model"], []any{start, set.X, cfg}, begin)
 	if err == nil {
 		model.Origin.Data, model.Origin.Coding = set.String(), lo.FromPtrOr(set.Coding, model.Origin.Coding)
 	}

@@ -57,8 +57,8 @@ func (a Animation) writeGIF(w io.Writer) error {
 	return gif.EncodeAll(w, &film)
 }
 
-// Still returns up to twelve evenly spaced frames, for places where nothing can move.
-func (a Animation) Still() Strips {
+// still returns up to twelve evenly spaced frames, for places where nothing can move.
+func (a Animation) still() Strips {
 	s := Strips{Title: a.Title, Shape: a.Shape, Rows: a.Chains}
 	if a.validate() != nil {
 		return s // rendering it reports the fault

@@ -31,7 +31,7 @@ type Look struct {
 }
 
 // Write renders an exhibit in the format that a file's ending names: a figure as .png, .svg or .pdf,
-// a table as .csv, .tex, .md or .txt, and an animation as .gif.
+// a table as .csv, .tex, .md or .txt, and an animation as .gif, or as a film strip in .png.
 func (l Look) Write(w io.Writer, ending string, e Exhibit) error {
 	if e == nil {
 		return errors.New("figure: there is nothing to draw; give a figure, a table or an animation")
@@ -50,7 +50,7 @@ func (l Look) Write(w io.Writer, ending string, e Exhibit) error {
 		if l.NoCaption {
 			e.Title, e.Note = "", ""
 		}
-		formats = map[string]func(io.Writer) error{".gif": e.writeGIF}
+		formats = map[string]func(io.Writer) error{".gif": e.writeGIF, ".png": func(w io.Writer) error { return l.Write(w, ".png", Panels{Figures: []Figure{e.still()}, Note: e.Note}) }}
 	case Figure:
 		page := l.page(e)
 		formats = map[string]func(io.Writer) error{".pdf": page.writePDF, ".svg": page.writeSVG, ".png": func(w io.Writer) error {

@@ -43,12 +43,6 @@ const (
 // Add appends the point (x, y).
 func (s *Series) Add(x, y float64) { s.X, s.Y = append(s.X, x), append(s.Y, y) }
 
-// AddErr appends the point (x, y) with an error bar from y − err to y + err.
-func (s *Series) AddErr(x, y, err float64) {
-	s.Add(x, y)
-	s.Err = append(s.Err, err)
-}
-
 // Histogram returns the outline of a histogram of the finite values, in bins
 // of equal width (at least one). Its heights are densities: the area is 1.
 func Histogram(name string, values []float64, bins int) Series {

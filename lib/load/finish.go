@@ -109,7 +109,7 @@ func (r *reader) layOut(p, training *part) error {
 	if p.columns != nil && training.columns != nil && !slices.Equal(p.columns, training.columns) {
 		return fmt.Errorf("%s and %s name their columns differently, or order them differently; give them one header", training.file, p.file)
 	}
-	storage := lo.If(p.white > 0, dataset.AsPictures).ElseIf(p.shape.Height > 1, dataset.AsArray).Else(dataset.AsRows)
+	storage := lo.If(p.white > 0, "pictures").ElseIf(p.shape.Height > 1, "array").Else("rows")
 	asked := r.Transpose || r.model.Source.Transposed == storage
 	if asked {
 		r.source.Transposed = storage

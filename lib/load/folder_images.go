@@ -123,7 +123,7 @@ func (s *imageStack) decode(src *source) ([]float32, error) {
 	}
 	shape := pic.shape
 	if s.Resize != "" {
-		if shape = s.resize; s.Transpose || s.model.Source.Transposed == dataset.AsPictures { // they are turned later
+		if shape = s.resize; s.Transpose || s.model.Source.Transposed == "pictures" { // they are turned later
 			shape.Height, shape.Width = shape.Width, shape.Height
 		} else {
 			s.source.Resized = cmp.Or(s.source.Resized, pic.shape)

@@ -55,7 +55,7 @@ type ChainRun struct {
 	ClassMemory Memory    // the autocorrelation of those labels
 	Shares      []float64 // each class's share of all frames
 	Clean       float64   // the share of clean frames; that of real examples is about 0.9: see [CleanTest]
-	// CleanLabels count only clean frames as visits: see [Labels.Only].
+	// CleanLabels count only clean frames as visits: any other counts as the last clean one.
 	CleanLabels Labels
 	CleanMemory Memory
 	// Precision and Recall compare up to 1,000 frames of a chain with as many validation images, in the judge's
@@ -75,9 +75,6 @@ func (r *ChainRun) LogLikelihood() (mean, spread float64) {
 // Visited returns the mean number of classes in a window of so many steps, or
 // NaN if there was no judge or the window does not fit. Labels.Visited gives the histogram.
 func (r *ChainRun) Visited(window int) float64 { return r.Labels.MeanVisited(window) }
-
-// TopShare is [Labels.TopShare].
-func (r *ChainRun) TopShare() float64 { return r.Labels.TopShare() }
 
 // A Judge labels the frames of chains. Its labels are a model's, not a
 // person's: report its error with them.

@@ -14,6 +14,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/internal/pairwise"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/progress"
+	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/sampling"
 )
 
@@ -103,7 +104,7 @@ func (j *chainJob) sample(frames, start *matrix.Matrix, seed uint64) error {
 			return err
 		}
 	}
-	if tempered, ok := chain.(swapper); ok {
+	if tempered, ok := chain.(rbm.Tempering); ok {
 		r, rates := &j.result, tempered.SwapRates()
 		if r.SwapRates == nil {
 			r.SwapRates = make([]float64, len(rates))
@@ -112,12 +113,6 @@ func (j *chainJob) sample(frames, start *matrix.Matrix, seed uint64) error {
 		r.RoundTrips += tempered.Arrivals()
 	}
 	return nil
-}
-
-// A swapper is a chain with tempering.
-type swapper interface {
-	SwapRates() []float64
-	Arrivals() int
 }
 
 // measure takes all but the labels from one chain's frames.
@@ -160,7 +155,7 @@ func (j *chainJob) label(group *matrix.Matrix) error {
 		}
 		j.result.Labels = Labels{Of: slices.AppendSeq(j.result.Labels.Of, slices.Chunk(labels, j.cfg.Steps)), Classes: p.Cols}
 
-		clean, err := j.cleanTest.Clean(frames, p, j.data.Train.X)
+		clean, err := j.cleanTest.clean(frames, p, j.data.Train.X)
 		if err = cmp.Or(err, j.advance(0)); err != nil {
 			return err
 		}
@@ -176,7 +171,7 @@ func (j *chainJob) compare(frames *matrix.Matrix) error {
 	if !ok || j.cfg.SkipParzen {
 		return nil
 	}
-	examples := j.data.Valid.Head(min(TuningImages, frames.Rows)).X
+	examples := j.data.Valid.Head(min(tuningImages, frames.Rows)).X
 	if examples.Rows <= neighbour {
 		return nil
 	}
@@ -194,8 +189,8 @@ func (j *chainJob) summarise() (*ChainRun, error) {
 	if r.PixelMemory, err = Autocorrelation(j.projections); err != nil || j.judge == nil {
 		return &r, err
 	}
-	r.Clean, r.CleanLabels = share(slices.Concat(j.clean...)), r.Labels.Only(j.clean)
-	if r.Shares, err = r.Labels.Shares(); err != nil {
+	r.Clean, r.CleanLabels = share(slices.Concat(j.clean...)), r.Labels.only(j.clean)
+	if r.Shares, err = r.Labels.shares(); err != nil {
 		return nil, err
 	}
 	if r.CleanMemory, err = r.CleanLabels.Autocorrelation(); err != nil {

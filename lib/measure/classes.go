@@ -60,8 +60,8 @@ func (l Labels) Visited(window int) ([]float64, error) {
 	return histogram, nil
 }
 
-// Shares returns each class's share of the frames, over all chains.
-func (l Labels) Shares() ([]float64, error) {
+// shares returns each class's share of the frames, over all chains.
+func (l Labels) shares() ([]float64, error) {
 	if err := l.check(); err != nil {
 		return nil, err
 	}
@@ -95,10 +95,10 @@ func (l Labels) Changes() (changes int) {
 	return changes
 }
 
-// Only returns the labels with each frame that is not clean counted as the last clean one before it, or at the start
+// only returns the labels with each frame that is not clean counted as the last clean one before it, or at the start
 // as the first. A chain then visits a class only by showing a good example of it: scribble is no visit.
 // It panics unless clean has a flag for every frame.
-func (l Labels) Only(clean [][]bool) Labels {
+func (l Labels) only(clean [][]bool) Labels {
 	if !slices.EqualFunc(l.Of, clean, func(chain []int, flags []bool) bool { return len(chain) == len(flags) }) {
 		panic("measure: the labels and the flags of clean frames differ in size: give a flag for every frame of every chain")
 	}

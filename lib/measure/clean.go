@@ -49,8 +49,8 @@ func NewCleanTest(held, probabilities, training *matrix.Matrix) (CleanTest, erro
 	return t, nil
 }
 
-// Clean reports which frames pass. Row i of probabilities belongs to frame i.
-func (t CleanTest) Clean(frames, probabilities, training *matrix.Matrix) ([]bool, error) {
+// clean reports which frames pass. Row i of probabilities belongs to frame i.
+func (t CleanTest) clean(frames, probabilities, training *matrix.Matrix) ([]bool, error) {
 	if err := checkJudged(frames, probabilities, training); err != nil {
 		return nil, err
 	}

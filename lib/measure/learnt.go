@@ -2,7 +2,6 @@ package measure
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -50,12 +49,4 @@ func Learnt(model sampling.Representation, x *matrix.Matrix) error {
 		return errors.New("it has learnt nothing: every hidden unit is always off or always on; lower the rate")
 	}
 	return errors.New("it has learnt nothing: its reconstructions are hardly better than the mean example, or worse; train for more epochs, or try another rate")
-}
-
-// Frozen returns an error if a chain's frames, one a row, have under a fiftieth of the variance of the data.
-func Frozen(frames, data *matrix.Matrix) error {
-	if share := Variance(frames) / Variance(data); share < 0.02 {
-		return fmt.Errorf("the chain is frozen: its %d frames have %.1f%% of the data's variance; train with persistent chains, or raise the sampler's noise", frames.Rows, 100*share)
-	}
-	return nil
 }

@@ -31,8 +31,6 @@ func TestWhatAModelHasLearnt(t *testing.T) {
 		"mean example": Learnt(shrinker{0.01, 0.5}, x),
 		"always off":   Learnt(shrinker{0, 1}, x),
 		"are the same": Learnt(shrinker{1, 0}, x.Slice(0, 1)),
-		"have 1.0% of": Frozen(x.Scaled(0.1), x),
-		"nil":          Frozen(x.Scaled(0.5), x),
 	} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)

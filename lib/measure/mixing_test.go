@@ -53,7 +53,7 @@ func TestVisitedMatchesCountingEachWindow(t *testing.T) {
 
 func TestSharesAndTransitions(t *testing.T) {
 	l := Labels{Of: [][]int{{0, 0, 1, 0}, {1, 1, 1, 1}}, Classes: 3}
-	if got, err := l.Shares(); err != nil || !slices.Equal(got, []float64{3. / 8, 5. / 8, 0}) {
+	if got, err := l.shares(); err != nil || !slices.Equal(got, []float64{3. / 8, 5. / 8, 0}) {
 		t.Errorf("shares: %v, %v", got, err)
 	}
 	// No step leads from the end of one chain to the start of the next.
@@ -61,7 +61,7 @@ func TestSharesAndTransitions(t *testing.T) {
 		t.Errorf("transitions: %v, %v", got, err)
 	}
 	l.Classes = 1
-	if _, err := l.Shares(); err == nil {
+	if _, err := l.shares(); err == nil {
 		t.Error("a label beyond the classes was accepted")
 	}
 }
@@ -104,7 +104,7 @@ func TestCleanNeedsConfidenceAndAMatch(t *testing.T) {
 		1, 1, 0, // between the two
 	}}
 	probabilities := &matrix.Matrix{Rows: 6, Cols: 2, Data: []float32{1, 0, 1, 0, 0.85, 0.15, 0.05, 0.95, 1, 0, 1, 0}}
-	got, err := CleanTest{Confidence: []float32{0.9, 0.9}, Cosine: []float32{0.8, 0.8}}.Clean(frames, probabilities, examples)
+	got, err := CleanTest{Confidence: []float32{0.9, 0.9}, Cosine: []float32{0.8, 0.8}}.clean(frames, probabilities, examples)
 	if want := []bool{true, false, false, true, false, false}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
@@ -129,11 +129,11 @@ func TestRealExamplesOfEveryClassAreCleanAlike(t *testing.T) {
 		t.Fatal(err)
 	}
 	fresh, p := draw(3)
-	clean, _ := test.Clean(fresh, p, training)
+	clean, _ := test.clean(fresh, p, training)
 	if tight, loose := share(clean[:each]), share(clean[each:]); math.Abs(tight-0.9) > 0.04 || math.Abs(loose-0.9) > 0.04 {
 		t.Errorf("%.2f of the tight class and %.2f of the loose one are clean, want 0.95² of each", tight, loose)
 	}
-	if scribbles, _ := test.Clean(matrix.NewRandom(4).Normal(each, 30), p.Slice(0, each), training); share(scribbles) > 0 {
+	if scribbles, _ := test.clean(matrix.NewRandom(4).Normal(each, 30), p.Slice(0, each), training); share(scribbles) > 0 {
 		t.Errorf("%.2f of the scribbles pass for the tight class", share(scribbles))
 	}
 }
@@ -163,7 +163,7 @@ func TestFrozenChainsFailEveryMeasureThatTheirStartsWouldPass(t *testing.T) {
 }
 
 func TestOnlyCleanFramesAreVisits(t *testing.T) {
-	got := Labels{Of: [][]int{{3, 0, 1, 2, 2}}, Classes: 4}.Only([][]bool{{false, true, false, false, true}})
+	got := Labels{Of: [][]int{{3, 0, 1, 2, 2}}, Classes: 4}.only([][]bool{{false, true, false, false, true}})
 	if want := []int{0, 0, 0, 0, 2}; !slices.Equal(got.Of[0], want) {
 		t.Errorf("got %v, want %v", got.Of[0], want)
 	}

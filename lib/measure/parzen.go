@@ -47,13 +47,14 @@ func Parzen(centres, points *matrix.Matrix, bandwidths []float64) ([]float64, er
 	return means, nil
 }
 
-// TuningImages is how many validation images choose a Parzen bandwidth.
-const TuningImages = 1000
+// tuningImages is how many validation images choose a Parzen bandwidth.
+const tuningImages = 1000
 
 // A ParzenScore is the Parzen log-likelihood of a test set, given some samples.
 type ParzenScore struct {
-	LogLikelihood float64   // mean over the test set, in nats
-	Bandwidth     Bandwidth // chosen on validation images
+	LogLikelihood float64 // mean over the test set, in nats
+	Sigma         float64 // the bandwidth, chosen on validation images
+	Warning       string  // why the score may mislead, if it may
 }
 
 // ParzenScores holds one score for each chain, or for each point of a curve.
@@ -67,13 +68,13 @@ func (s ParzenScores) LogLikelihoods() []float64 {
 // ScoreParzen centres a Gaussian kernel on each row of samples, chooses the bandwidth on the first
 // images of data.Valid, and returns the mean log-likelihood of data.Test.
 func ScoreParzen(samples *matrix.Matrix, data dataset.Splits, tick progress.Tick) (score ParzenScore, err error) {
-	if score.Bandwidth, err = chooseBandwidth(samples, data.Valid.Head(TuningImages).X, nil); err != nil {
+	if score, err = chooseBandwidth(samples, data.Valid.Head(tuningImages).X, nil); err != nil {
 		return score, err
 	}
 	const block = 1008 // short enough to heed an interrupt
 	for from, test := 0, data.Test.X; from < test.Rows; from += block {
 		points := test.Slice(from, min(from+block, test.Rows))
-		mean, err := Parzen(samples, points, []float64{score.Bandwidth.Sigma})
+		mean, err := Parzen(samples, points, []float64{score.Sigma})
 		if err = cmp.Or(err, tick(from, test.Rows)); err != nil {
 			return score, err
 		}
@@ -82,28 +83,19 @@ func ScoreParzen(samples *matrix.Matrix, data dataset.Splits, tick progress.Tick
 	return score, nil
 }
 
-// A Bandwidth is the outcome of a search over kernel widths.
-type Bandwidth struct {
-	Sigma         float64
-	LogLikelihood float64 // on the validation points
-	// Warning is not empty if Sigma is the smallest or the largest width tried,
-	// so that a better one may lie outside the grid.
-	Warning string
-}
-
 // chooseBandwidth returns the width in grid that gives the validation points the
 // highest Parzen log-likelihood. A nil grid means 70 widths from 0.02 to 2,
 // each 7% above the last, which suits values in [0, 1].
-func chooseBandwidth(centres, valid *matrix.Matrix, grid []float64) (Bandwidth, error) {
+func chooseBandwidth(centres, valid *matrix.Matrix, grid []float64) (ParzenScore, error) {
 	if grid == nil {
 		grid = floats.LogSpan(make([]float64, 70), 0.02, 2)
 	}
 	scores, err := Parzen(centres, valid, grid)
 	if err != nil {
-		return Bandwidth{}, err
+		return ParzenScore{}, err
 	}
 	i := floats.MaxIdx(scores)
-	best := Bandwidth{Sigma: grid[i], LogLikelihood: scores[i]}
+	best := ParzenScore{Sigma: grid[i]}
 	if low, high := floats.Min(grid), floats.Max(grid); best.Sigma == low || best.Sigma == high {
 		best.Warning = fmt.Sprintf("the best Parzen bandwidth, %.3g, is at the edge of the grid (%.3g to %.3g), so the log-likelihood may be too low: widen the grid", best.Sigma, low, high)
 	}

@@ -131,7 +131,7 @@ func (s *Session) output(title string, e figure.Exhibit) output {
 	case figure.Table:
 		o.text, o.markdown = string(s.render(".txt", e)), string(s.render(".md", e))
 	case figure.Animation: // with a film strip, for viewers that show no HTML
-		o.png, o.gif = s.render(".png", e.Still()), s.render(".gif", e)
+		o.png, o.gif = s.render(".png", e), s.render(".gif", e)
 	default:
 		o.png = s.render(".png", e)
 	}

@@ -1,13 +1,16 @@
 package paper
 
 import (
+	"bytes"
+	"encoding/csv"
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/compare"
 )
@@ -35,31 +38,13 @@ func TestIDsAreUnique(t *testing.T) {
 }
 
 func TestPublishedValuesAreThoseOfThePapers(t *testing.T) {
-	read := func(name, pattern string, rows int) [][]string {
-		text, err := os.ReadFile(filepath.Join("..", "..", "..", "shared", "papers", name))
-		if err != nil {
-			t.Skip("the papers' text is not beside the repository")
+	file := csv.NewReader(bytes.NewReader(lo.Must(os.ReadFile("testdata/published.csv"))))
+	file.Comment = '#'
+	rows := lo.Must(file.ReadAll())
+	for _, row := range rows {
+		if want := lo.Must(strconv.ParseFloat(row[1], 64)); Published(row[0]) != want || len(rows) != 26 {
+			t.Errorf("%s is %g, and the paper prints %s", row[0], Published(row[0]), row[1])
 		}
-		found := regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1)
-		if len(found) != rows {
-			t.Fatalf("found %d rows in %s, want %d", len(found), name, rows)
-		}
-		return found
-	}
-	check := func(id, printed string) {
-		if want, _ := strconv.ParseFloat(printed, 64); Published(id) != want {
-			t.Errorf("%s is %g, and the paper prints %s", id, Published(id), printed)
-		}
-	}
-	for _, row := range read("partitioned-data-vectors.txt", `(?m)^(Single RBM|RBM-\d+)\t(\d+)\t([\d.]+)\t([\d.]+)`, 9) {
-		id := "p1/table1/" + strings.ToLower(strings.Replace(row[1], " RBM", "-"+row[2], 1))
-		check(id+"/original", row[3])
-		check(id+"/permuted", row[4])
-	}
-	for _, row := range read("better-mixing.txt", `(?m)^(CAE|DBN)(\d)\s+([\d.]+)%\s+([\d.]+)%`, 4) {
-		id := "p2/table1/mnist/" + strings.ToLower(row[1]) + "-" + row[2]
-		check(id+"/svm", row[3])
-		check(id+"/mlp", row[4])
 	}
 }
 

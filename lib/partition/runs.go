@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
@@ -106,10 +108,4 @@ func Windows(n, size, stride int) (Partition, error) {
 }
 
 // span lists from, from+1, …, to−1.
-func span(from, to int) []int {
-	s := make([]int, to-from)
-	for i := range s {
-		s[i] = from + i
-	}
-	return s
-}
+func span(from, to int) []int { return lo.RangeFrom(from, to-from) }

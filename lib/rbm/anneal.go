@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/internal/pieces"
@@ -50,16 +51,7 @@ func (z LogZ) String() string {
 	return text + ")"
 }
 
-// An Annealer estimates log Z by annealed importance sampling (Neal 2001; for RBMs, Salakhutdinov and Murray 2008).
-// Each run starts from a base model whose Z₀ is known, makes a Gibbs step at each of β₁ < β₂ < … < 1, and gathers
-//
-//	w = Πₖ p*ₖ(x)/p*ₖ₋₁(x),  whose mean is Z/Z₀.
-//
-// Three quarters of the runs start from independent units with the means of the data. The rest start from zero
-// biases, and look for mass far from the data, where contrastive divergence often leaves some.
-//
-// Call Step for 0 … Steps()−1 and then Estimate, or let package experiment do so.
-type Annealer struct {
+type annealer struct {
 	fitted, plain *runs // a reverse annealer has no plain runs
 	temperatures  int
 	length        int // temperatures in a step
@@ -76,7 +68,15 @@ type runs struct {
 
 // NewAnnealer prepares the runs. The base model is fitted to data, which should be like what m was trained on.
 // It changes the error of the estimate and not what is estimated.
-func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error) {
+//
+// Its Model is an estimate of log Z by annealed importance sampling (Neal 2001; for RBMs, Salakhutdinov and Murray 2008).
+// Each run starts from a base model whose Z₀ is known, makes a Gibbs step at each of β₁ < β₂ < … < 1, and gathers
+//
+//	w = Πₖ p*ₖ(x)/p*ₖ₋₁(x),  whose mean is Z/Z₀.
+//
+// Three quarters of the runs start from independent units with the means of the data. The rest start from zero
+// biases, and look for mass far from the data, where contrastive divergence often leaves some.
+func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (descent.Trainer[LogZ], error) {
 	a, err := m.newAnnealer(data, &cfg)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (*Annealer, error)
 //
 // If start holds exact samples of the model, that is a bound on log Z. If it holds test examples, it bounds from
 // below their likelihood under the model that annealing really samples, which tends to the RBM as it slows.
-func (m *RBM) NewReverseAnnealer(data, start *matrix.Matrix, cfg AISConfig) (*Annealer, error) {
+func (m *RBM) NewReverseAnnealer(data, start *matrix.Matrix, cfg AISConfig) (descent.Trainer[LogZ], error) {
 	a, err := m.newAnnealer(data, &cfg)
 	if err = cmp.Or(err, m.acceptStates(start)); err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (m *RBM) NewReverseAnnealer(data, start *matrix.Matrix, cfg AISConfig) (*An
 }
 
 // newAnnealer fills in the defaults of cfg, and returns an annealer without runs.
-func (m *RBM) newAnnealer(data *matrix.Matrix, cfg *AISConfig) (*Annealer, error) {
+func (m *RBM) newAnnealer(data *matrix.Matrix, cfg *AISConfig) (*annealer, error) {
 	cfg.Runs, cfg.Temperatures = cmp.Or(cfg.Runs, 100), cmp.Or(cfg.Temperatures, 10_000)
 	if cfg.Runs < 4 || cfg.Runs > 10_000 {
 		return nil, fmt.Errorf("cannot anneal with Runs: %d: use 4 to 10,000 runs, such as 100", cfg.Runs)
@@ -118,10 +118,10 @@ func (m *RBM) newAnnealer(data *matrix.Matrix, cfg *AISConfig) (*Annealer, error
 		return nil, fmt.Errorf("cannot anneal with Temperatures: %d: use at least 1, such as 10,000", cfg.Temperatures)
 	}
 	const work = 1 << 29 // weights visited in a step: short enough to heed an interrupt
-	return &Annealer{temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100)}, m.accept(data)
+	return &annealer{temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100)}, m.accept(data)
 }
 
-func (a *Annealer) reverse() bool { return a.plain == nil }
+func (a *annealer) reverse() bool { return a.plain == nil }
 
 func (m *RBM) newRuns(data *matrix.Matrix, n int, key kernel.Key) *runs {
 	b0 := m.baseBiases(data)
@@ -141,11 +141,9 @@ func (m *RBM) baseBiases(data *matrix.Matrix) []float32 {
 	return m.standardized(data).ColumnMeans()
 }
 
-// Steps returns the number of steps in the whole estimate.
-func (a *Annealer) Steps() int { return (a.temperatures-1)/a.length + 1 }
+func (a *annealer) Steps() int { return (a.temperatures-1)/a.length + 1 }
 
-// State returns the memory that a checkpoint must keep.
-func (a *Annealer) State() [][]float32 {
+func (a *annealer) State() [][]float32 {
 	if a.reverse() {
 		return [][]float32{a.fitted.State(), a.fitted.logW}
 	}
@@ -153,7 +151,7 @@ func (a *Annealer) State() [][]float32 {
 }
 
 // Step takes every run through the temperatures of step s.
-func (a *Annealer) Step(s int) error {
+func (a *annealer) Step(s int) error {
 	from, to := s*a.length, min((s+1)*a.length, a.temperatures)
 	beta := func(k int) float64 { return float64(k) / float64(a.temperatures) }
 	if a.reverse() {
@@ -190,12 +188,12 @@ func (p *runs) move(from, to int, beta func(k int) float64) error {
 	return nil
 }
 
-// Estimate returns the result, once every step is done. It is that of the fitted base, unless the other is
+// Model returns the estimate, once every step is done. It is that of the fitted base, unless the other is
 // more than two standard errors higher. An estimate can be far too low, but by Markov's inequality
 // it is n nats too high with a chance of at most e⁻ⁿ, so the higher one is the one to believe.
 //
 // A reverse annealer's result is the mean of its runs' own estimates, with the standard error of that mean.
-func (a *Annealer) Estimate() LogZ {
+func (a *annealer) Model() LogZ {
 	if a.reverse() {
 		return a.fitted.reverseEstimate()
 	}

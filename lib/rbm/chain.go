@@ -24,12 +24,12 @@ func (m *RBM) NewChain(start *matrix.Matrix, seed uint64) (*Chain, error) {
 		return nil, err
 	}
 	c := &Chain{model: m, engine: gibbs.NewChain(m.engine(), start.Rows, kernel.Key(seed).At(chainDraws)), start: start.Clone(), random: matrix.NewRandom(seed, chainDraws)}
-	c.Set(start)
+	c.set(start)
 	return c, nil
 }
 
-// Set moves each chain to a row of x.
-func (c *Chain) Set(x *matrix.Matrix) {
+// set moves each chain to a row of x.
+func (c *Chain) set(x *matrix.Matrix) {
 	if x.Rows != c.start.Rows {
 		panic(fmt.Sprintf("%d chains cannot be moved to %d states", c.start.Rows, x.Rows))
 	}
@@ -50,7 +50,7 @@ func (c *Chain) Next() *matrix.Matrix {
 		return means
 	case c.model.Whitening == nil:
 		// Given h the pixels are independent, so it is exact to draw them all and put the known ones back.
-		c.Set(c.X())
+		c.set(c.X())
 		return c.clamp.Hold(means)
 	}
 	// A whitened unit moves every pixel, so the units must be drawn from their conditional given the known ones.

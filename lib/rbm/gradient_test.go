@@ -48,10 +48,10 @@ func TestLongChainsFollowTheExactGradient(t *testing.T) {
 }
 
 // oneBatchAStep returns a trainer whose every step is one update.
-func oneBatchAStep(m *RBM, x *matrix.Matrix, cfg Config) *Trainer {
-	trainer := ok(NewLevelTrainer(m, x, Level{}, cfg))
-	trainer.engine.Length = 1
-	return trainer
+func oneBatchAStep(m *RBM, x *matrix.Matrix, cfg Config) *trainer {
+	t := ok(NewLevelTrainer(m, x, Level{}, cfg)).(*trainer)
+	t.engine.Length = 1
+	return t
 }
 
 func TestTheEngineIsContrastDrawForDraw(t *testing.T) {

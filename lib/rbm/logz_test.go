@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -51,14 +52,14 @@ func sure[T any](value T, err error) T {
 	return value
 }
 
-func anneal(t *testing.T, a *Annealer, from int) LogZ {
+func anneal(t *testing.T, a descent.Trainer[LogZ], from int) LogZ {
 	t.Helper()
 	for s := from; s < a.Steps(); s++ {
 		if err := a.Step(s); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return a.Estimate()
+	return a.Model()
 }
 
 func TestExactLogZSumsEveryJointState(t *testing.T) {
@@ -145,7 +146,7 @@ func TestAISErrorMatchesTheSpreadOfItsEstimates(t *testing.T) {
 
 func TestAISResumesExactly(t *testing.T) {
 	for _, m := range []*RBM{normalModel(7, 70, 2), scaledGaussian()} {
-		start := func() *Annealer {
+		start := func() descent.Trainer[LogZ] {
 			return sure(m.NewAnnealer(bitTable(m.W.Cols), AISConfig{Runs: 5, Temperatures: 250}))
 		}
 		broken, resumed := start(), start()

@@ -32,8 +32,8 @@ func TestGoingOnDrawsAnew(t *testing.T) {
 	x, cfg := binaryData(30, 8), Config{Hidden: 3, Epochs: 1}
 	first := ok(NewTrainer(x, cfg))
 	second := ok(NewLevelTrainer(finish(t, first, 0), x, Level{}, cfg))
-	rows, key := first.engine.Batch(0, 0)
-	if otherRows, otherKey := second.engine.Batch(0, 0); key == otherKey || slices.Equal(rows, otherRows) {
+	rows, key := first.(*trainer).engine.Batch(0, 0)
+	if otherRows, otherKey := second.(*trainer).engine.Batch(0, 0); key == otherKey || slices.Equal(rows, otherRows) {
 		t.Error("the second run repeats the first one's draws")
 	}
 }

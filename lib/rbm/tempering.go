@@ -12,15 +12,19 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// Tempering is a batch of parallel-tempering chains (for RBMs, Desjardins and others 2010). Each chain has one
-// replica at every β. Hot replicas cross between modes, and swaps carry what they find down to β = 1, where the
-// samples are the model's own. Replicas at β and β′ in the states x and x′ swap with probability
-//
-//	min(1, p*β(x′)·p*β′(x) / (p*β(x)·p*β′(x′))).
-//
-// Even and odd pairs of neighbours take turns. A step costs one Gibbs step for every replica.
-// The matrices that its methods return are its own, and hold until that method is called again.
-type Tempering struct {
+// Tempering is a batch of chains in which replicas swap their states. The matrices that its methods
+// return are its own, and hold until that method is called again.
+type Tempering interface {
+	Next() *matrix.Matrix // advances every chain, and returns the means of its visible units
+	X() *matrix.Matrix    // the states of those units
+	// SwapRates returns the share of the swaps between each replica and the next that were accepted, or NaN if none
+	// was offered. One rate near 0 cuts the ladder in two: add replicas there.
+	SwapRates() []float64
+	// Arrivals counts how often, over all chains, a state has come from the far end to the model's own replica.
+	Arrivals() int
+}
+
+type tempering struct {
 	model *RBM
 	path  *gibbs.Path
 	betas []float64
@@ -37,7 +41,15 @@ type Tempering struct {
 }
 
 // NewTempering starts one chain at each row of start, with all its replicas at that row.
-func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (*Tempering, error) {
+//
+// This is parallel tempering (for RBMs, Desjardins and others 2010). Each chain has one
+// replica at every β. Hot replicas cross between modes, and swaps carry what they find down to β = 1, where the
+// samples are the model's own. Replicas at β and β′ in the states x and x′ swap with probability
+//
+//	min(1, p*β(x′)·p*β′(x) / (p*β(x)·p*β′(x′))).
+//
+// Even and odd pairs of neighbours take turns. A step costs one Gibbs step for every replica.
+func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (Tempering, error) {
 	betas, err := m.checkLadder(ladder)
 	if err != nil {
 		return nil, err
@@ -49,7 +61,7 @@ func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (*T
 	if n*k > math.MaxInt32/4/(m.W.Rows+m.W.Cols) {
 		return nil, fmt.Errorf("%d chains of %d replicas would take over 2 GB: use fewer of either", n, k)
 	}
-	t := &Tempering{
+	t := &tempering{
 		model: m, path: gibbs.NewPath(m.engine(), m.baseBiases(ladder.Data), n*k), betas: betas, key: kernel.Key(seed).At(temperDraws),
 		rungs: slices.Collect(slices.Chunk(lo.Range(n*k), k)),
 		tried: make([]int, k-1), swapped: make([]int, k-1), wasHottest: make([]bool, n*k),
@@ -82,7 +94,7 @@ func (m *RBM) checkLadder(ladder Ladder) ([]float64, error) {
 }
 
 // Next offers swaps, makes one Gibbs step in every replica, and returns the mean of p(x | h) at β = 1.
-func (t *Tempering) Next() *matrix.Matrix {
+func (t *tempering) Next() *matrix.Matrix {
 	p, key := t.path, t.key.At(t.steps)
 	p.Look()
 	key.At(0).Uniform(t.uniform)
@@ -98,7 +110,7 @@ func (t *Tempering) Next() *matrix.Matrix {
 }
 
 // swap offers this step's swaps in one chain. Replicas trade their βs, which is cheaper than trading states.
-func (t *Tempering) swap(rungs []int) {
+func (t *tempering) swap(rungs []int) {
 	p, last := t.path, len(rungs)-1
 	for k := t.steps % 2; k < last; k += 2 {
 		cold, hot := rungs[k], rungs[k+1]
@@ -117,19 +129,16 @@ func (t *Tempering) swap(rungs []int) {
 }
 
 // coldest copies the visible layer of each chain's replica at β = 1 to dst.
-func (t *Tempering) coldest(dst *matrix.Matrix) *matrix.Matrix {
+func (t *tempering) coldest(dst *matrix.Matrix) *matrix.Matrix {
 	for c, rungs := range t.rungs {
 		copy(dst.Row(c), t.path.X(rungs[0]))
 	}
 	return t.model.engine().ToData(dst)
 }
 
-// X returns the states of the visible units at β = 1.
-func (t *Tempering) X() *matrix.Matrix { return t.coldest(t.visible) }
+func (t *tempering) X() *matrix.Matrix { return t.coldest(t.visible) }
 
-// SwapRates returns, for each k, the share of the swaps offered so far between Betas[k] and Betas[k+1] that
-// were accepted, or NaN if none was offered. One rate near 0 cuts the ladder in two: add replicas there.
-func (t *Tempering) SwapRates() []float64 {
+func (t *tempering) SwapRates() []float64 {
 	rates := make([]float64, len(t.tried))
 	for k, tried := range t.tried {
 		rates[k] = float64(t.swapped[k]) / float64(tried)
@@ -137,6 +146,4 @@ func (t *Tempering) SwapRates() []float64 {
 	return rates
 }
 
-// Arrivals counts how often, over all chains, a replica has come all the way from the hottest β to β = 1.
-// Good swap rates with few arrivals mean that the replicas only trade places with their neighbours.
-func (t *Tempering) Arrivals() int { return t.arrivals }
+func (t *tempering) Arrivals() int { return t.arrivals }

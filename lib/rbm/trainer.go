@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/cd"
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
@@ -25,8 +26,10 @@ func Train(x *matrix.Matrix, cfg Config) (*RBM, error) {
 }
 
 // A Trainer trains an RBM, or one level of a Partitioned-RBM. It makes the updates of [RBM.Contrast],
-// with the options of a [Config], in the tuned engine. Call Step(0) … Step(Steps()−1), then Model.
-type Trainer struct {
+// with the options of a [Config], in the tuned engine.
+type Trainer = descent.Trainer[*RBM]
+
+type trainer struct {
 	start        *RBM
 	x            *matrix.Matrix
 	asked, level Level // as it was given, and for the model's own visible units
@@ -35,7 +38,7 @@ type Trainer struct {
 }
 
 // NewTrainer prepares to train a new RBM on the rows of x.
-func NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
+func NewTrainer(x *matrix.Matrix, cfg Config) (Trainer, error) {
 	m, err := New(x, cfg)
 	if err != nil {
 		return nil, err
@@ -45,7 +48,7 @@ func NewTrainer(x *matrix.Matrix, cfg Config) (*Trainer, error) {
 
 // NewLevelTrainer prepares to train the blocks of one level, going on from the model start, which stays as it is.
 // The model decides the number and kind of units, whatever cfg says.
-func NewLevelTrainer(start *RBM, x *matrix.Matrix, level Level, cfg Config) (*Trainer, error) {
+func NewLevelTrainer(start *RBM, x *matrix.Matrix, level Level, cfg Config) (Trainer, error) {
 	cfg.Hidden, cfg.Units = start.W.Rows, start.Units
 	cfg, err := cfg.WithDefaults()
 	if err != nil {
@@ -67,7 +70,7 @@ func NewLevelTrainer(start *RBM, x *matrix.Matrix, level Level, cfg Config) (*Tr
 		Centred: cfg.Centred, SampleInputs: cfg.SampleInputs,
 		Blocks: level.Partition.Blocks, Samples: level.Samples, Weights: level.weights(cfg.Hidden),
 	}, kernel.Key(cfg.Seed).At(trainDraws).At(start.branch()))
-	return &Trainer{start, x, asked, level, cfg, engine}, nil
+	return &trainer{start, x, asked, level, cfg, engine}, nil
 }
 
 // branch is a number that any training changes. With it every level,
@@ -83,32 +86,28 @@ func (m *RBM) engine() gibbs.Model {
 	return gibbs.Of(m.W, m.B, m.C, m.Units == Gaussian, m.Mean, m.Scale, m.Whitening)
 }
 
-// Epochs returns the number of passes over the data.
-func (t *Trainer) Epochs() int { return t.cfg.Epochs }
+func (t *trainer) Epochs() int { return t.cfg.Epochs }
 
-// Steps returns the number of steps in the whole run. A step is a run of batches, short enough to stop after.
-func (t *Trainer) Steps() int { return t.engine.Steps() }
+func (t *trainer) Steps() int { return t.engine.Steps() }
 
 // Step does step s. If training has diverged, it returns an error with a lower rate that it has tried.
-func (t *Trainer) Step(s int) error {
+func (t *trainer) Step(s int) error {
 	if err := t.engine.Step(s); err != nil {
 		return fmt.Errorf("%w; %s", err, t.advise(s))
 	}
 	return nil
 }
 
-// State returns the trainer's own memory, which with the number of the next step decides all that follows.
-// Copying saved values into it resumes a run.
-func (t *Trainer) State() [][]float32 { return t.engine.State() }
+func (t *trainer) State() [][]float32 { return t.engine.State() }
 
 // Loss returns the reconstruction error on set of the model as it now stands, with the level's own blocks.
-func (t *Trainer) Loss(set *dataset.Set) float64 {
+func (t *trainer) Loss(set *dataset.Set) float64 {
 	mustHave(set.X, t.x.Cols, "visible")
 	return cd.Error(t.engine.Model(), set.X, t.level.Partition.Blocks, kernel.Key(t.cfg.Seed).At(errorDraws))
 }
 
 // Model returns a copy of the model as it now stands. Its Curve ends at the last finished epoch.
-func (t *Trainer) Model() *RBM {
+func (t *trainer) Model() *RBM {
 	m, trained := *t.start, t.engine.Model()
 	m.W, m.B, m.C = trained.W, trained.B, trained.C
 	m.Curve = slices.Concat(m.Curve, t.engine.Curve.Finished())

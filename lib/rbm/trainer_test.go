@@ -29,7 +29,7 @@ func binaryData(rows, cols int) *matrix.Matrix {
 	return x
 }
 
-func finish(t *testing.T, trainer *Trainer, from int) *RBM {
+func finish(t *testing.T, trainer Trainer, from int) *RBM {
 	t.Helper()
 	for s := from; s < trainer.Steps(); s++ {
 		if err := trainer.Step(s); err != nil {
@@ -75,7 +75,7 @@ func TestThreadsAndResumingChangeNoBit(t *testing.T) {
 
 			runtime.GOMAXPROCS(3)
 			stopped, resumed := ok(NewLevelTrainer(start, x, level, cfg)), ok(NewLevelTrainer(start, x, level, cfg))
-			stopped.engine.Length, resumed.engine.Length = 2, 2 // so that the stop falls inside an epoch
+			stopped.(*trainer).engine.Length, resumed.(*trainer).engine.Length = 2, 2 // so that the stop falls inside an epoch
 			for s := range 5 {
 				if err := stopped.Step(s); err != nil {
 					t.Fatal(err)
@@ -182,7 +182,7 @@ func TestErrorsNameTheValueAndARemedy(t *testing.T) {
 		{x, Config{Rate: 500}, Level{}, "at Rate 500; try Rate 0.06"},
 		{x, Config{Units: Gaussian, Rate: 0.5}, Level{}, "diverged"},
 	} {
-		var trainer *Trainer
+		var trainer Trainer
 		m, err := New(c.x, c.cfg)
 		if err == nil {
 			trainer, err = NewLevelTrainer(m, c.x, c.level, c.cfg)

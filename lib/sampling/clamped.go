@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/boltzlab/boltzlab/lib/dbn"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -32,7 +31,7 @@ func (s Clamped) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
 		return nil, fmt.Errorf("the mask Known is %d×%d, for %d chains of %d pixels: give it a row for each chain, or one for all", s.Known.Rows, s.Known.Cols, x.Rows, x.Cols)
 	}
 	clampable, ok := chain.(interface{ Clamp(known *matrix.Matrix) })
-	if _, tempered := chain.(*dbn.TemperedChain); !ok || tempered {
+	if !ok {
 		return nil, fmt.Errorf("the chains of %T cannot be clamped: use sampling.Gibbs or sampling.Jacobian", s.Sampler)
 	}
 	clampable.Clamp(s.Known)

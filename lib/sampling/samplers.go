@@ -47,7 +47,7 @@ func (s Jacobian) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
 	return s.Model.Walk(x, s.Noise, seed)
 }
 
-// Tempered is [Gibbs] with parallel tempering in the top RBM: see [dbn.TemperedChain].
+// Tempered is [Gibbs] with parallel tempering in the top RBM: see [dbn.DBN.Tempered].
 // A frame costs Steps Gibbs steps for each β of the ladder.
 type Tempered struct {
 	Model  *dbn.DBN
@@ -60,7 +60,7 @@ func (s Tempered) Start(x *matrix.Matrix, seed uint64) (Chain, error) {
 	return s.Model.Tempered(x, s.Ladder, s.Steps, seed)
 }
 
-// Stacked samples the lowest RBM of a network by stacked tempering: see [dbn.StackedChain].
+// Stacked samples the lowest RBM of a network by stacked tempering: see [dbn.DBN.Stacked].
 type Stacked struct {
 	Model *dbn.DBN
 	Steps int // rounds of Gibbs steps and swaps between two frames; 0 means 1

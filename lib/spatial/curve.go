@@ -1,10 +1,7 @@
 package spatial
 
 import (
-	"encoding/csv"
-	"io"
 	"math"
-	"strconv"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 )
@@ -24,24 +21,6 @@ type Curve struct {
 	Correlation []float64
 	// CorrelationAsOne counts those pairs as 1, as the paper's Figure 5 does.
 	CorrelationAsOne []float64
-}
-
-// WriteCSV writes a row for each distance, leaving a NaN's cell empty.
-func (c Curve) WriteCSV(w io.Writer) error {
-	cell := func(v float64) string {
-		if math.IsNaN(v) {
-			return ""
-		}
-		return strconv.FormatFloat(v, 'f', 8, 64)
-	}
-	rows := [][]string{{"distance", "pairs", "variogram", "correlation_undefined_as_1", "correlation_undefined_left_out"}}
-	for d, distance := range c.Distance {
-		rows = append(rows, []string{
-			strconv.FormatFloat(distance, 'f', -1, 64), strconv.Itoa(c.Pairs[d]),
-			cell(c.Variogram[d]), cell(c.CorrelationAsOne[d]), cell(c.Correlation[d]),
-		})
-	}
-	return csv.NewWriter(w).WriteAll(rows)
 }
 
 // A binning sorts pairs of pixels by the offset (dy, dx) between them.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -40,11 +41,11 @@ func Learn(ctx context.Context, set *dataset.Set, reporter progress.Reporter) (O
 	if n > maxLearned {
 		return Ordering{}, fmt.Errorf("spatial: cannot learn an order for %d features; resize the data to %d or fewer", n, maxLearned)
 	}
-	c, err := newCovariance(ctx, set.X, inOrder(n), n, reporter)
+	c, err := newCovariance(ctx, set.X, lo.Range(n), n, reporter)
 	if err != nil {
 		return Ordering{}, err
 	}
-	o := Ordering{Order: inOrder(n)}
+	o := Ordering{Order: lo.Range(n)}
 	for _, sd := range c.sd {
 		p := (1 - math.Sqrt(max(1-4*sd*sd, 0))) / 2 // solves p(1−p) = sd²
 		o.Information = append(o.Information, stat.Entropy([]float64{p, 1 - p})/math.Ln2)

@@ -40,12 +40,12 @@ type Report struct {
 // Verdict says whether data suits partitions that follow its layout.
 type Verdict string
 
-// The verdicts. A Score that is no higher than Chance is a PoorMatch whatever
+// The verdicts. A Score that is no higher than Chance is a poorMatch whatever
 // its size. The bounds are conventions, not laws.
 const (
-	GoodMatch Verdict = "good match"     // Score ≥ 0.3
-	WeakMatch Verdict = "weak match"     // Score ≥ 0.05
-	PoorMatch Verdict = "poor match"     // Score < 0.05
+	goodMatch Verdict = "good match"     // Score ≥ 0.3
+	weakMatch Verdict = "weak match"     // Score ≥ 0.05
+	poorMatch Verdict = "poor match"     // Score < 0.05
 	NoLayout  Verdict = "does not apply" // a table: its columns have no distances
 )
 
@@ -66,11 +66,11 @@ func score(bins []sums) float64 {
 func (r *Report) judge() Verdict {
 	switch {
 	case r.Score <= r.Chance || r.Score < 0.05:
-		return PoorMatch
+		return poorMatch
 	case r.Score < 0.3:
-		return WeakMatch
+		return weakMatch
 	}
-	return GoodMatch
+	return goodMatch
 }
 
 // Band returns the lowest and the highest values of the permuted curves at each
@@ -123,15 +123,15 @@ func (r *Report) String() string {
 			"If each row is an image or a signal, give its shape. If not, spatial.Learn can still group the columns by their correlations."
 	}
 	advice := map[Verdict]string{
-		GoodMatch: "neighbours depend on each other far more than other features do, so partitions that follow the layout keep what matters",
-		WeakMatch: "neighbours depend on each other somewhat more than other features do, so expect little more from partitions that follow the layout than from random ones",
-		PoorMatch: "neighbours depend on each other little or no more than other features do, so partitions that follow the layout are about as good as random ones",
+		goodMatch: "neighbours depend on each other far more than other features do, so partitions that follow the layout keep what matters",
+		weakMatch: "neighbours depend on each other somewhat more than other features do, so expect little more from partitions that follow the layout than from random ones",
+		poorMatch: "neighbours depend on each other little or no more than other features do, so partitions that follow the layout are about as good as random ones",
 	}
 	lines := []string{
 		fmt.Sprintf("A %s for partitioning: %s.", r.Verdict, advice[r.Verdict]),
 		fmt.Sprintf("The locality score is %.3f, where 1 is the most; the best of %d random layouts scores %.3f.", r.Score, len(r.Permuted), r.Chance),
 	}
-	if r.Verdict != PoorMatch && r.Range > 1 {
+	if r.Verdict != poorMatch && r.Range > 1 {
 		lines = append(lines, fmt.Sprintf("Neighbours have a mean correlation of %.2f, which dies out at a distance of %d.", r.Curve.Correlation[1], r.Range))
 	}
 	if r.Constant > 0 {

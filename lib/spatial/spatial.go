@@ -16,6 +16,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/progress"
@@ -61,7 +63,7 @@ func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progres
 	if set.Shape.Height < 1 || set.Shape.Height*set.Shape.Width != n {
 		return nil, fmt.Errorf("spatial: the shape is %d×%d, but the data has %d features; correct the shape", set.Shape.Height, set.Shape.Width, n)
 	}
-	features, anchors := inOrder(n), n
+	features, anchors := lo.Range(n), n
 	if maxPairs := cmp.Or(cfg.MaxPairs, 10_000_000); n*(n+1)/2 > maxPairs {
 		features, anchors, r.Sampled = dataset.Permutation(n, cfg.Seed), max(maxPairs/n, 1), true
 		slices.Sort(features[anchors:]) // so that the data is read in the order it is stored
@@ -79,10 +81,10 @@ func Measure(ctx context.Context, set *dataset.Set, cfg Config, reporter progres
 		return nil, fmt.Errorf("spatial: all %d examples are the same, so nothing correlates; check how the data was read", set.Len())
 	}
 	distance := byDistance(set.Shape)
-	bins := c.tally(distance, inOrder(n))
+	bins := c.tally(distance, lo.Range(n))
 	r.Curve, r.Score = distance.curve(bins), score(bins)
 	for _, b := range byDirection(set.Shape) {
-		r.Directions = append(r.Directions, b.curve(c.tally(b, inOrder(n))))
+		r.Directions = append(r.Directions, b.curve(c.tally(b, lo.Range(n))))
 	}
 	if err := r.permute(ctx, c, distance, cfg); err != nil {
 		return nil, err
@@ -125,12 +127,4 @@ func check(set *dataset.Set) error {
 		return fmt.Errorf("spatial: the data has %d examples of %d features; correlations need at least %d examples of 2", set.X.Rows, set.X.Cols, minExamples)
 	}
 	return nil
-}
-
-func inOrder(n int) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	return order
 }

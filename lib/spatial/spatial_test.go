@@ -1,15 +1,13 @@
 package spatial_test
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -94,36 +92,6 @@ func TestCurveEqualsThePairByPairDefinition(t *testing.T) {
 	}
 }
 
-func TestMNISTEqualsTheNumPyReference(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reads all of MNIST")
-	}
-	reference, err := os.ReadFile("../../../shared/reference/mnist-spatial.csv")
-	if err != nil {
-		t.Skip("the reference curves are not beside this checkout:", err)
-	}
-	r := measure(t, must(dataset.MNIST()).Train, spatial.Config{})
-	var out bytes.Buffer
-	if err := r.Curve.WriteCSV(&out); err != nil {
-		t.Fatal(err)
-	}
-	got := slices.Concat(must(csv.NewReader(&out).ReadAll())...)
-	want := slices.Concat(must(csv.NewReader(bytes.NewReader(reference)).ReadAll())...)
-	if len(got) != len(want) {
-		t.Fatalf("got %d cells, want %d", len(got), len(want))
-	}
-	worst := 0.0
-	for i := range want {
-		if got[i] != want[i] {
-			worst = max(worst, math.Abs(must(strconv.ParseFloat(got[i], 64))-must(strconv.ParseFloat(want[i], 64))))
-		}
-	}
-	t.Logf("largest difference %.1e\n%v", worst, r)
-	if worst > 1e-5 {
-		t.Errorf("a cell is off by %g", worst)
-	}
-}
-
 func TestDirectionsRecoverAKnownAnisotropy(t *testing.T) {
 	r := measure(t, field(1000, 9, 12, 0.4, 0.9), spatial.Config{})
 	for k, want := range []struct {
@@ -157,12 +125,12 @@ func TestVerdicts(t *testing.T) {
 		set  *dataset.Set
 		want spatial.Verdict
 	}{
-		"smooth":      {smooth, spatial.GoodMatch},
-		"alternating": {field(400, 1, 60, 0, -0.8), spatial.GoodMatch},
-		"faint":       {field(400, 1, 60, 0, 0.2), spatial.WeakMatch},
-		"noise":       {field(400, 12, 12, 0, 0), spatial.PoorMatch},
-		"all alike":   {field(400, 5, 5, 1, 1), spatial.PoorMatch},
-		"permuted":    {smooth.Permute(dataset.Permutation(144, 3)), spatial.PoorMatch},
+		"smooth":      {smooth, "good match"},
+		"alternating": {field(400, 1, 60, 0, -0.8), "good match"},
+		"faint":       {field(400, 1, 60, 0, 0.2), "weak match"},
+		"noise":       {field(400, 12, 12, 0, 0), "poor match"},
+		"all alike":   {field(400, 5, 5, 1, 1), "poor match"},
+		"permuted":    {smooth.Permute(dataset.Permutation(144, 3)), "poor match"},
 		"table":       {&table, spatial.NoLayout},
 		"one column":  {&dataset.Set{X: matrix.New(5, 1)}, spatial.NoLayout},
 	} {
@@ -273,5 +241,16 @@ func TestLearnFindsGroupsAmongConstantFeatures(t *testing.T) {
 				t.Fatalf("the blocks %v are not the four groups", p.Blocks)
 			}
 		}
+	}
+}
+
+func TestMNISTEqualsWhatNumPyComputes(t *testing.T) {
+	var want spatial.Curve
+	if err := json.Unmarshal(must(os.ReadFile("testdata/mnist.json")), &want); err != nil {
+		t.Fatal(err)
+	}
+	got := measure(t, must(dataset.MNIST()).Train.Head(2000), spatial.Config{Permutations: 1}).Curve
+	if !slices.Equal(got.Pairs, want.Pairs) || !floats.EqualApprox(got.Variogram, want.Variogram, 1e-5) || !floats.EqualApprox(got.CorrelationAsOne, want.CorrelationAsOne, 1e-5) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

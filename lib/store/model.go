@@ -135,7 +135,7 @@ func (m *Model) check() error {
 			return fmt.Errorf("layer %d has the noise %g, which is no standard deviation", i, l.Noise)
 		}
 	}
-	return cmp.Or(m.checkWhitening(m.Layers[0].Weight.Cols), m.Check(m.Inputs()), m.checkScaling(m.Inputs()))
+	return cmp.Or(m.checkWhitening(m.Layers[0].Weight.Cols), checkCoding(m.Coding, m.Inputs()), m.checkScaling(m.Inputs()))
 }
 
 func (m *Model) checkWhitening(visible int) error {
@@ -163,4 +163,31 @@ func (m *Model) checkScaling(n int) error {
 
 func finite(x []float32) bool {
 	return !slices.ContainsFunc(x, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) })
+}
+
+// checkCoding says what is wrong with a coding for examples of n values, such as one from a damaged file.
+func checkCoding(c dataset.Coding, n int) error {
+	if h, w := c.Shape.Height, c.Shape.Width; (h != 0 || w != 0) && (h < 1 || n%h != 0 || n/h != w) {
+		return fmt.Errorf("the shape %d×%d does not fit %d visible units", h, w, n)
+	}
+	if (c.Low != nil || c.High != nil || c.Kinds != nil) && (len(c.Low) != n || len(c.High) != n) {
+		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(c.Low), len(c.High))
+	}
+	if c.Columns != nil && len(c.Columns) != n || c.Kinds != nil && len(c.Kinds) != n {
+		return fmt.Errorf("the data's %d columns have %d names and %d kinds", n, len(c.Columns), len(c.Kinds))
+	}
+	for j, low := range c.Low {
+		if width := float64(c.High[j]) - float64(low); !(width >= 0) || math.IsInf(width, 0) {
+			return fmt.Errorf("data_low and data_high give feature %d the range %g to %g", j+1, low, c.High[j])
+		}
+	}
+	for j, kind := range c.Kinds {
+		if kind != dataset.TwoLevel && kind != dataset.Whole && kind != dataset.Real {
+			return fmt.Errorf("column %d is of the unknown kind %q", j+1, kind)
+		}
+	}
+	if c.Binarized && !(c.Threshold >= 0 && c.Threshold < 255) {
+		return fmt.Errorf("binarize is %g, which is no grey level from 0 to below 255", c.Threshold)
+	}
+	return nil
 }

@@ -48,7 +48,7 @@ func version3() *Model {
 	m.Low, m.High, m.Clipped, m.Guessed, m.Drawn = []float32{-1, 0, 0.5, 3}, []float32{1, 2, 80, 3}, true, true, true
 	m.Source = dataset.Source{
 		Skipped: []int{0, 5}, Headerless: true, Decimal: ",", Base: "0", Array: "x", Examples: "last", Fold: 2,
-		Transposed: dataset.AsRows, Resized: dataset.Shape{Height: 4, Width: 6},
+		Transposed: "rows", Resized: dataset.Shape{Height: 4, Width: 6},
 	}
 	return m
 }

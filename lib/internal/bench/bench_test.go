@@ -10,6 +10,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/compare"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/dbn"
+	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
@@ -108,7 +109,7 @@ func BenchmarkCAE(b *testing.B) {
 	s := must(dataset.MNIST())
 	trainer := must(cae.NewTrainer(s.Train.X.Slice(0, 50000), cae.Config{Hidden: 1000, Epochs: 1, Contraction: 0.5}))
 	train(b, trainer)
-	model := &cae.CAE{Layers: []*cae.Layer{trainer.Layer()}}
+	model := &cae.CAE{Layers: []*cae.Layer{trainer.Model()}}
 	d := model.Decode(model.Encode(s.Test.X)).Data
 	kernel.Axpy(d, -1, s.Test.X.Data)
 	b.ReportMetric(100*float64(kernel.Dot(d, d))/float64(len(d)), "quality")
@@ -119,7 +120,7 @@ func BenchmarkMLP(b *testing.B) {
 	set := s.Train.Head(50000)
 	trainer := must(classify.NewMLPTrainer(set.X, set.Labels, nil, classify.MLPConfig{Hidden: []int{1000, 1000}, Epochs: 1}))
 	train(b, trainer)
-	b.ReportMetric(classify.ErrorRate(trainer.MLP().Predict(s.Test.X), s.Test.Labels), "quality")
+	b.ReportMetric(classify.ErrorRate(trainer.Model().Predict(s.Test.X), s.Test.Labels), "quality")
 }
 
 func BenchmarkChains(b *testing.B) {
@@ -146,11 +147,11 @@ func BenchmarkParzen(b *testing.B) {
 func BenchmarkSVM(b *testing.B) {
 	s, model := must(dataset.MNIST()), must(dbn.Load(pretrainedDBN))
 	x := classify.Features(s.Train.X, model.Head(1), model)
-	var trainer *classify.SVMTrainer
+	var trainer descent.Trainer[*classify.SVM]
 	timed(b, func() { // the peer's fit includes its set-up too
 		trainer = must(classify.NewSVMTrainer(x, s.Train.Labels, classify.SVMConfig{C: 0.03}))
 		must(newLab(b).Train("", trainer))
 	})
-	predicted := trainer.SVM().Predict(classify.Features(s.Test.X, model.Head(1), model))
+	predicted := trainer.Model().Predict(classify.Features(s.Test.X, model.Head(1), model))
 	b.ReportMetric(classify.ErrorRate(predicted, s.Test.Labels), "quality")
 }

@@ -3,6 +3,7 @@
 package coding
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/samber/lo"
@@ -35,7 +36,7 @@ func (k Coder) encode(s Split, c dataset.Coding) (outside int) {
 		white := matrix.Fill(1, 1, s.White)
 		c.Low, c.High = matrix.Row(c.Low).Over(white).Data, matrix.Row(c.High).Over(white).Data
 	}
-	if outside = c.EncodeInPlace(s.X); outside > 0 && s.Role != "" {
+	if outside = toUnit(c, s.X); outside > 0 && s.Role != "" {
 		k.Note("%d of the %d %s values lie outside the range used for scaling%s.", outside, len(s.X.Data), s.Role, lo.Ternary(c.Clipped, ", and were clipped", ""))
 	}
 	return outside
@@ -48,3 +49,27 @@ func setRange(c *dataset.Coding, low, high float32, features int) {
 func isWhole(v float32) bool { return float64(v) == math.Trunc(float64(v)) }
 
 func allWhole(values []float32) bool { return lo.EveryBy(values, isWhole) }
+
+// toUnit turns rows in the file's units into (x − Low)/(High − Low).
+// It returns how many values lay outside that range. Those are kept as they are, unless the coding is Clipped.
+func toUnit(c dataset.Coding, x *matrix.Matrix) (outside int) {
+	const rounding = 1e-6
+	for r := range x.Rows {
+		row := x.Row(r)
+		for j, v := range row {
+			low, width := float64(c.Low[j]), float64(c.High[j])-float64(c.Low[j])
+			scaled := (float64(v) - low) / cmp.Or(width, 1)
+			if scaled < 0 || scaled > 1 {
+				beyond := scaled < -rounding || scaled > 1+rounding
+				if beyond {
+					outside++
+				}
+				if c.Clipped || !beyond {
+					scaled = min(max(scaled, 0), 1)
+				}
+			}
+			row[j] = float32(scaled)
+		}
+	}
+	return outside
+}

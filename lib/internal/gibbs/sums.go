@@ -31,15 +31,6 @@ func SumSoftplus(a []float32) (sum float64) {
 // MostListed is the largest layer whose states are listed for every example.
 const MostListed = 16
 
-// AllStates returns every state of so many binary units, one a row.
-func AllStates(units int) *matrix.Matrix {
-	states := matrix.New(1<<units, units)
-	for i := range states.Data {
-		states.Data[i] = float32((i / units) >> (i % units) & 1)
-	}
-	return states
-}
-
 // Mixture returns log Σₖ exp(xᵀ·aₖ + offsetₖ) for each row of x, over the rows aₖ of a.
 func Mixture(x, a *matrix.Matrix, offset []float64) []float64 {
 	sums, shift := make([]float64, x.Rows), slices.Max(offset)

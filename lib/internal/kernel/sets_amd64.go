@@ -32,3 +32,9 @@ func run(o op, a *args) {
 		runTwin(o, a)
 	}
 }
+
+//go:noescape
+func runAVX2(o op, a *args)
+
+//go:noescape
+func runAVX512(o op, a *args)

@@ -9,3 +9,6 @@ func run(o op, a *args) {
 	}
 	runTwin(o, a)
 }
+
+//go:noescape
+func runNEON(o op, a *args)

@@ -51,7 +51,7 @@ func (w Watch) hooks(epoch int) bool { return w.AfterEpoch != nil && epoch%max(w
 // Fit trains one of the library's learners, and returns its model and the seconds that its steps took. Such a learner
 // is costly to set up and its State is large, so the cache is asked first and keeps only the model.
 // The parts must hold all that start depends on, as for [Cached].
-func Fit[L Learner, M any](r Runner, w Watch, title string, parts []any, start func() (L, error), model func(L) M) (M, float64, error) {
+func Fit[M any](r Runner, w Watch, title string, parts []any, start func() (descent.Trainer[M], error)) (M, float64, error) {
 	var kept struct {
 		Model   M
 		Seconds float64
@@ -60,7 +60,7 @@ func Fit[L Learner, M any](r Runner, w Watch, title string, parts []any, start f
 	t.start = func() (Learner, error) { return start() }
 	t.model = func() any { return kept.Model }
 	t.snapshot = func() any {
-		kept.Model, kept.Seconds = model(t.learner.(L)), t.Seconds
+		kept.Model, kept.Seconds = t.learner.(descent.Trainer[M]).Model(), t.Seconds
 		return kept
 	}
 	t.restore = func(key Key) bool {

@@ -22,15 +22,19 @@ type Runner struct {
 	Cache   *Cache // nil keeps nothing
 	progress.Reporter
 
-	watcher progress.Watcher // nil if no one looks at learning curves
-	unkept  *atomic.Bool     // whether the cache has refused a result
-	title   string           // of the cached job that this Runner was given to
+	watcher watcher      // nil if no one looks at learning curves
+	unkept  *atomic.Bool // whether the cache has refused a result
+	title   string       // of the cached job that this Runner was given to
 }
 
-// New returns a Runner. If the reporter is a [progress.Watcher], it gets learning curves too.
+type watcher interface {
+	Watch(task string, curve progress.Curve)
+}
+
+// New returns a Runner.
 func New(ctx context.Context, cache *Cache, reporter progress.Reporter) Runner {
 	r := Runner{Context: ctx, Cache: cache, Reporter: reporter, unkept: new(atomic.Bool)}
-	r.watcher, _ = reporter.(progress.Watcher)
+	r.watcher, _ = reporter.(watcher)
 	return r
 }
 

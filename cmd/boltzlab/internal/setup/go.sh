@@ -21,7 +21,7 @@ build\ *)
 	# The compiler cannot know that a name is declared in a cell which has not run yet.
 	said=$("$BOLTZLAB_GO" "$@" 2>&1)
 	status=$?
-	[ -z "$said" ] || printf '%s\n' "$said" >&2
+	[ -z "$said" ] || printf '%s\n' "$said" | sed 's|^main\.go:|./&|' >&2
 	case "$said" in
 	*"undefined: nb"* | *"undefined: preset"*) echo "Hint: run the set-up cell first. Saved outputs look like a finished run, but this kernel is new." >&2 ;;
 	*"undefined: "*) echo "Hint: run the cell that declares this name. What is declared below %% ends with its cell." >&2 ;;

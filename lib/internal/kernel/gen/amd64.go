@@ -32,7 +32,11 @@ func (m *x86) v(v vec) string {
 func (m *x86) name() string     { return m.set }
 func (m *x86) lanes() int       { return m.width }
 func (m *x86) tileVectors() int { return m.width / 4 }
-func (m *x86) begin()           { m.emit("MOVQ a+0(FP), %s", base.x()) }
+func (m *x86) begin()           { m.emit("MOVQ a+8(FP), %s", base.x()) }
+
+func (*x86) jump(table string) string {
+	return "\tMOVQ o+0(FP), AX\n\tLEAQ " + table + "(SB), BX\n\tMOVQ (BX)(AX*8), AX\n\tJMP AX\n"
+}
 
 func (m *x86) end() string {
 	m.emit("VZEROUPPER")

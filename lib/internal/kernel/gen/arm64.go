@@ -31,8 +31,12 @@ func (m *neon) lanes() int       { return 4 }
 func (m *neon) tileVectors() int { return 4 }
 
 func (m *neon) begin() {
-	m.emit("MOVD a+0(FP), R%d", base)
+	m.emit("MOVD a+8(FP), R%d", base)
 	m.emit("VMOVQ $0x200000001, $0x800000004, V30") // each lane's bit, for pushLess
+}
+
+func (*neon) jump(table string) string {
+	return "\tMOVD o+0(FP), R0\n\tMOVD $" + table + "(SB), R1\n\tMOVD (R1)(R0<<3), R0\n\tJMP (R0)\n"
 }
 
 func (m *neon) end() string {

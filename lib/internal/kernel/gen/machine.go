@@ -57,6 +57,7 @@ type machine interface {
 	tileVectors() int // the width of a GEMM tile
 	begin()
 	end() string
+	jump(table string) string // the code that goes to routine number o
 	label(name string)
 	emit(format string, a ...any)
 

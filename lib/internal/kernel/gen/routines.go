@@ -22,13 +22,15 @@ func routines(m machine) []routine {
 	for chunks := 1; chunks <= min(8, m.lanes()); chunks++ { // up to 16 vectors
 		list = append(list, routine{fmt.Sprint("addRows", chunks), fmt.Sprint("opAddRows + ", chunks-1), func() { b.addRows(16 * chunks / m.lanes()) }})
 	}
-	for nv := 1; nv <= m.tileVectors(); nv++ {
-		for mr := 1; mr <= 6; mr++ {
-			list = append(list, routine{fmt.Sprintf("tile%dx%d", mr, nv), fmt.Sprint("opTile + ", 6*(nv-1)+mr-1), func() { b.tile(mr, nv, m.fma) }})
-			if x, ok := m.(*x86); ok && x.wide() {
-				list = append(list, routine{fmt.Sprintf("pairTile%dx%d", mr, nv), fmt.Sprint("opPairTile + ", 6*(nv-1)+mr-1), func() { b.tile(mr, nv, x.dotPairs) }})
-			}
+	tiles := func(name, op string, multiply func(d, a, b, c vec)) {
+		for k := range 6 * m.tileVectors() {
+			mr, nv := k%6+1, k/6+1
+			list = append(list, routine{fmt.Sprintf("%s%dx%d", name, mr, nv), fmt.Sprint(op, " + ", k), func() { b.tile(mr, nv, multiply) }})
 		}
+	}
+	tiles("tile", "opTile", m.fma)
+	if x, ok := m.(*x86); ok && x.wide() {
+		tiles("pairTile", "opPairTile", x.dotPairs)
 	}
 	return list
 }

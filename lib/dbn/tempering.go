@@ -25,6 +25,32 @@ func (m *DBN) Heated(heat float64, examples *matrix.Matrix) *DBN {
 	return New(append(below.Layers, &top)...)
 }
 
+// Tempered is [DBN.Gibbs] with parallel tempering in the top RBM. A step costs one Gibbs step for each replica;
+// only the replica at β = 1 is sampled down. The ladder's Data are pixels at any depth.
+func (m *DBN) Tempered(start *matrix.Matrix, ladder rbm.Ladder, steps int, seed uint64) (rbm.Tempering, error) {
+	chain, err := m.Gibbs(start, steps, seed)
+	if err != nil {
+		return nil, err
+	}
+	if ladder.Data != nil {
+		if err := m.checkStart(ladder.Data); err != nil {
+			return nil, fmt.Errorf("the ladder's Data: %w", err)
+		}
+		ladder.Data = chain.below.Encode(ladder.Data)
+	}
+	top, err := m.Layers[m.Depth()-1].NewTempering(chain.below.Encode(start), ladder, seed)
+	chain.top = top
+	return temperedChain{top, chain}, err
+}
+
+type temperedChain struct {
+	rbm.Tempering
+	pixels *Chain
+}
+
+func (c temperedChain) Next() *matrix.Matrix { return c.pixels.Next() }
+func (c temperedChain) X() *matrix.Matrix    { return c.pixels.X() }
+
 // Ladder adapts a ladder for parallel tempering, from β = 1 down to hottest, to the top RBM. It runs chains from the
 // examples for five ever longer rounds, and after each lets [rbm.Ladder.Respaced] choose the number and places of the rungs.
 func (m *DBN) Ladder(examples *matrix.Matrix, hottest float64, tick progress.Tick) (rbm.Ladder, error) {

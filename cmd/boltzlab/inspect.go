@@ -37,7 +37,12 @@ func newInspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprint(cmd.OutOrStdout(), data)
+		for _, fact := range data.Facts() {
+			fmt.Fprintf(cmd.OutOrStdout(), "%-9s %s\n", fact[0], fact[1])
+		}
+		for _, note := range data.Notes {
+			fmt.Fprintf(cmd.OutOrStdout(), "%-9s %s\n", "Note", note)
+		}
 		if *out == "" {
 			return nil
 		}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -88,23 +90,14 @@ func (s *Set) Slice(from, to int) *Set {
 func (s *Set) Take(rows []int) *Set {
 	out := s.holding(s.X.Take(rows))
 	if out.Shuffled = false; s.Labels != nil {
-		out.Labels = make([]int, len(rows))
-		for i, r := range rows {
-			out.Labels[i] = s.Labels[r]
-		}
+		out.Labels = lo.Map(rows, func(r, _ int) int { return s.Labels[r] })
 	}
 	return out
 }
 
 // Where returns the examples for whose row keep is true.
 func (s *Set) Where(keep func(row int) bool) *Set {
-	var rows []int
-	for row := range s.Len() {
-		if keep(row) {
-			rows = append(rows, row)
-		}
-	}
-	return s.Take(rows)
+	return s.Take(lo.Filter(lo.Range(s.Len()), func(row, _ int) bool { return keep(row) }))
 }
 
 // Binarize returns the set with 1 where a value is above the threshold, on a scale of 0 to 255, and 0 elsewhere.
@@ -182,12 +175,8 @@ func (s *Set) Permute(order []int) *Set {
 	if len(order) != s.X.Cols {
 		panic(fmt.Sprintf("a permutation of %d positions cannot reorder examples of %d values", len(order), s.X.Cols))
 	}
-	seen := make([]bool, len(order))
-	for _, i := range order {
-		if i < 0 || i >= len(order) || seen[i] {
-			panic(fmt.Sprintf("position %d is repeated or out of range: a permutation holds each of 0 to %d once", i, len(order)-1))
-		}
-		seen[i] = true
+	if lacking := lo.Without(lo.Range(len(order)), order...); len(lacking) > 0 {
+		panic(fmt.Sprintf("position %d is missing: a permutation holds each of 0 to %d once", lacking[0], len(order)-1))
 	}
 	out := s.holding(s.X.Columns(order))
 	out.rename("permuted")

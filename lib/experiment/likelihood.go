@@ -42,12 +42,7 @@ func (l *Lab) LogZ(model *rbm.RBM, train *dataset.Set, cfg rbm.AISConfig) (rbm.L
 
 // anneal runs from the base model or, if there are rows to start from, in reverse.
 func anneal(r run.Runner, model *rbm.RBM, base, start *matrix.Matrix, cfg rbm.AISConfig) (rbm.LogZ, error) {
-	begin := func() (descent.Trainer[rbm.LogZ], error) {
-		if start == nil {
-			return model.NewAnnealer(base, cfg)
-		}
-		return model.NewReverseAnnealer(base, start, cfg)
-	}
+	begin := func() (descent.Trainer[rbm.LogZ], error) { return model.NewAnnealer(base, start, cfg) }
 	title := fmt.Sprintf("Annealing RBM %d×%d", model.W.Cols, model.W.Rows)
 	z, _, err := run.Fit(r, run.Watch{}, title, []any{model, base, start, cfg}, begin)
 	return z, err

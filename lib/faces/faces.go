@@ -17,8 +17,8 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// Folds is the number of folds of a Set.
-const Folds = 5
+// folds is the number of folds of a Set.
+const folds = 5
 
 const (
 	side     = 48      // of an image, in pixels
@@ -29,7 +29,7 @@ const (
 
 // Config says how many faces to draw. The zero value gives 12,000.
 type Config struct {
-	People int    // different people, at least Folds; default 200
+	People int    // different people, at least 5; default 200
 	Each   int    // images of each person; default 60
 	Seed   uint64 // fixes the people and their images
 }
@@ -60,8 +60,8 @@ type Set struct {
 // expressions, so the first rows of a set or of a split are a balanced sample.
 func Draw(cfg Config) (*Set, error) {
 	people, each := cmp.Or(cfg.People, 200), cmp.Or(cfg.Each, 60)
-	if people < Folds || each < 1 {
-		return nil, fmt.Errorf("faces: People is %d and Each is %d; use at least %d people (one a fold) and 1 image of each", people, each, Folds)
+	if people < folds || each < 1 {
+		return nil, fmt.Errorf("faces: People is %d and Each is %d; use at least %d people (one a fold) and 1 image of each", people, each, folds)
 	}
 	if people > maxFaces/each {
 		return nil, fmt.Errorf("faces: %d images of each of %d people is too many; ask for at most %d in all", each, people, maxFaces)

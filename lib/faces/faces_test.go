@@ -48,7 +48,7 @@ func TestFoldsKeepPeopleApart(t *testing.T) {
 		personOf[[48 * 48]float32(set.X.Row(i))] = f.Person
 	}
 	tested := make([]int, 11)
-	for fold := range faces.Folds {
+	for fold := range 5 {
 		s, splitOf := set.Fold(fold), map[int]*dataset.Set{}
 		for _, split := range []*dataset.Set{s.Train, s.Valid, s.Test} {
 			for i := range split.Len() {

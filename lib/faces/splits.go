@@ -9,20 +9,20 @@ import (
 // Splits returns the first fold.
 func (s *Set) Splits() dataset.Splits { return s.Fold(0) }
 
-// Fold returns fold i, from 0 to Folds−1: a fifth of the people for testing,
+// Fold returns fold i, from 0 to 4: a fifth of the people for testing,
 // another fifth for validation and the rest for training. Nobody is in two
 // splits of a fold, and everybody is tested in exactly one fold. Like an index,
 // an i out of range panics.
 func (s *Set) Fold(i int) dataset.Splits {
-	if i < 0 || i >= Folds {
-		panic(fmt.Sprintf("faces: there is no fold %d; use 0 to %d", i, Folds-1))
+	if i < 0 || i >= folds {
+		panic(fmt.Sprintf("faces: there is no fold %d; use 0 to %d", i, folds-1))
 	}
 	var train, valid, test []int
 	for row, f := range s.Faces {
-		switch f.Person % Folds {
+		switch f.Person % folds {
 		case i:
 			test = append(test, row)
-		case (i + 1) % Folds:
+		case (i + 1) % folds:
 			valid = append(valid, row)
 		default:
 			train = append(train, row)

@@ -57,8 +57,8 @@ func subscript(n int) string {
 	return string(digits)
 }
 
-// Connect joins every node of from to every node of to.
-func (d *Diagram) Connect(from, to []int, colour Colour) {
+// connect joins every node of from to every node of to.
+func (d *Diagram) connect(from, to []int, colour Colour) {
 	for _, i := range from {
 		for _, j := range to {
 			d.Edges = append(d.Edges, Edge{From: i, To: j, Colour: colour})

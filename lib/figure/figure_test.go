@@ -49,7 +49,7 @@ func gallery(label string) map[string]Figure {
 	x := Grid([][]float64{{0, 1, 0.5, 1, 0, 0.2}, {1, 0, 0, 0.3, 1, 1}})
 	curve := Series{Name: label, Y: []float64{1, 3, 2}, Err: []float64{0.1, 4, 0}, Labels: []string{"a", label, ""}}
 	diagram := Diagram{Title: label}
-	diagram.Connect(diagram.Layer(Node{Label: "x"}, 3), diagram.Layer(Node{Y: 2, Square: true}, 2), Grey)
+	diagram.connect(diagram.Layer(Node{Label: "x"}, 3), diagram.Layer(Node{Y: 2, Square: true}, 2), Grey)
 	diagram.Edges[0].Arrow = true
 	plot := Plot{Title: label, Y: Axis{Label: label, Log: true}, Series: []Series{curve}, Rules: []Rule{{Name: "rule", At: 2}}}
 	return map[string]Figure{

@@ -13,7 +13,7 @@ func Machine(visible, hidden int) Diagram {
 	width := float64(max(visible, hidden))
 	x := d.Layer(Node{X: (width - float64(visible)) / 2, Label: "x"}, visible)
 	h := d.Layer(Node{X: (width - float64(hidden)) / 2, Y: 2, Label: "h", Colour: Orange}, hidden)
-	d.Connect(x, h, Grey)
+	d.connect(x, h, Grey)
 	for y, label := range []string{"visible units, biases b", "weights W", "hidden units, biases c"} {
 		d.Nodes = append(d.Nodes, Node{X: width + 1, Y: float64(y), Label: label, Bare: true})
 	}
@@ -30,7 +30,7 @@ func Levels(units int, blocks ...int) Diagram {
 		h := d.Layer(Node{Y: y + 1.4, Label: "h", Colour: Grey}, units)
 		for b := range k {
 			from, to := b*units/k, (b+1)*units/k
-			d.Connect(x[from:to], h[from:to], Colour(b+1))
+			d.connect(x[from:to], h[from:to], Colour(b+1))
 		}
 	}
 	return d

@@ -47,7 +47,7 @@ func (t *Table) Add(cells ...any) {
 		}
 		if r, ok := cell.(Repeats); ok {
 			mean, spread := stat.MeanStdDev(r.Values, nil)
-			row[i] = PlusMinus(mean, spread, r.Decimals)
+			row[i] = plusMinus(mean, spread, r.Decimals)
 			t.numbers = lo.Assign(t.numbers, map[[3]string][]float64{{row[0], lo.NthOrEmpty(t.Header, i), row[i]}: r.Values})
 		} else {
 			row[i] = fmt.Sprint(cell)
@@ -56,9 +56,9 @@ func (t *Table) Add(cells ...any) {
 	t.Rows = append(t.Rows, row)
 }
 
-// PlusMinus writes "mean ± spread" with the given number of decimals. A spread
+// plusMinus writes "mean ± spread" with the given number of decimals. A spread
 // that is NaN is left out, and a mean that is NaN becomes a dash.
-func PlusMinus(mean, spread float64, decimals int) string {
+func plusMinus(mean, spread float64, decimals int) string {
 	switch {
 	case math.IsNaN(mean):
 		return missing

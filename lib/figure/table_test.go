@@ -13,7 +13,7 @@ import (
 
 func ExampleTable() {
 	t := Table{Title: "Errors", Header: []string{"Model", "Error %"}}
-	t.Add("RBM", PlusMinus(2.456, 0.012, 2))
+	t.Add("RBM", plusMinus(2.456, 0.012, 2))
 	t.Add("DBN", math.NaN())
 	_ = Look{}.Write(os.Stdout, ".md", t)
 	// Output:

@@ -142,7 +142,7 @@ func (r *reader) gather(a *array, v view, rows []int) (*matrix.Matrix, error) {
 		return nil, err
 	}
 	if rows == nil {
-		rows = sequence(v.len())
+		rows = lo.Range(v.len())
 	}
 	pixel := at
 	if v.channels >= 3 {

@@ -28,11 +28,8 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	}
 	if data.Synthetic {
 		r.notef("These faces are synthetic: the library draws them from a seed.")
-		data.Splits, err = drawFaces()
-	} else {
-		data.Splits, err = dataset.MNIST()
-	}
-	if err != nil {
+		data.Splits = lo.Must(faces.Draw(faces.Config{})).Splits() // the default settings are valid
+	} else if data.Splits, err = dataset.MNIST(); err != nil {
 		return nil, err
 	}
 	sets := lo.Compact([]*dataset.Set{data.Train, data.Valid, data.Test})
@@ -50,12 +47,4 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	}
 	data.Low, data.High, data.Notes, data.notes = data.Train.Coding.Low, data.Train.Coding.High, convert(r.notes, error.Error), r.notes
 	return data, nil
-}
-
-func drawFaces() (dataset.Splits, error) {
-	set, err := faces.Draw(faces.Config{})
-	if err != nil {
-		return dataset.Splits{}, err
-	}
-	return set.Splits(), nil
 }

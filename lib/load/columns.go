@@ -66,7 +66,7 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		return nil
 	}
 	if places := r.placesOf(n); places != nil && (len(places) == n || p.columns == nil) || r.Shape == field {
-		p.dropColumns(lo.Ternary(places == nil, nil, lo.Without(sequence(n), places...))...)
+		p.dropColumns(lo.Ternary(places == nil, nil, lo.Without(lo.Range(n), places...))...)
 		return nil
 	}
 	// In a table of two values, any column looks like labels. Only one beside a large image is taken for them.
@@ -94,7 +94,7 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 		p.takeLabels(candidates[0])
 		return nil
 	}
-	inner := lo.CountBy(sequence(min(n-1, 200))[1:], func(j int) bool { return looksLikeClasses(p.x, j) })
+	inner := lo.CountBy(lo.Range(min(n-1, 200))[1:], func(j int) bool { return looksLikeClasses(p.x, j) })
 	if binary || len(candidates) == 0 || 2*inner > min(n-2, 200) || p.x.Rows < 4 || isNumbered(p.columns) && !unnamed {
 		return nil
 	}
@@ -129,11 +129,11 @@ var oneHotName = regexp.MustCompile(`(?i)^(label|class|target|y|digit|category|e
 // label_dog, or unnamed ones before or after a square image.
 func (r *reader) takeOneHot(p *part) bool {
 	n := p.x.Cols
-	groups := [][]int{filter(sequence(len(p.columns)), func(j int) bool { return oneHotName.MatchString(p.columns[j]) })}
+	groups := [][]int{filter(lo.Range(len(p.columns)), func(j int) bool { return oneHotName.MatchString(p.columns[j]) })}
 	named := len(groups[0]) > 1
 	for k := 2; !named && !r.fitsImage(n) && k < min(n, 101); k++ {
 		if r.fitsImage(n - k) {
-			groups = append(groups, sequence(n)[n-k:], sequence(k))
+			groups = append(groups, lo.Range(n)[n-k:], lo.Range(k))
 		}
 	}
 	for _, group := range groups {
@@ -164,9 +164,9 @@ func (p *part) takeLabels(j int) {
 
 // dropColumns removes columns in place, so a large table is not held twice.
 func (p *part) dropColumns(drop ...int) {
-	keep := lo.Without(sequence(p.x.Cols), drop...)
+	keep := lo.Without(lo.Range(p.x.Cols), drop...)
 	if len(p.places) != p.x.Cols {
-		p.places, p.width = sequence(p.x.Cols), p.x.Cols
+		p.places, p.width = lo.Range(p.x.Cols), p.x.Cols
 	}
 	p.places = pick(p.places, keep)
 	data := p.x.Data[:0]

@@ -84,7 +84,7 @@ func (r *reader) locate(records []record, typical typicalRow) (header, start int
 		return 0, 0, advice.Errorf("no row at its top holds mostly numbers; if the table starts further down give {Skip}, and if the separator is unusual give {Separator}")
 	}
 	// Of several rows of names the last counts, unless another names a model's columns or the labels, or it repeats itself as units do.
-	headers := filter(sequence(start), func(i int) bool { return isHeader(records[i], typical.width, typical.filled) })
+	headers := filter(lo.Range(start), func(i int) bool { return isHeader(records[i], typical.width, typical.filled) })
 	headers = prefer(headers, func(i int) bool { return lo.Some(records[i].cells, r.model.Columns) })
 	headers = prefer(headers, func(i int) bool { return slices.ContainsFunc(records[i].cells, isLabelColumn) })
 	headers = prefer(headers, func(i int) bool { return len(lo.Uniq(lo.Compact(records[i].cells))) == records[i].filled })

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -14,7 +15,7 @@ import (
 )
 
 func series(n int, format string, from int) string {
-	return strings.Join(convert(sequence(n), func(j int) string { return fmt.Sprintf(format, j+from) }), ",")
+	return strings.Join(convert(lo.Range(n), func(j int) string { return fmt.Sprintf(format, j+from) }), ",")
 }
 
 // rows writes the images by a pattern in which P stands for the pixels, L for
@@ -25,7 +26,7 @@ func rows(pattern string, cell func(int) string) string {
 	}
 	var text strings.Builder
 	for i, label := range digits {
-		values := convert(sequence(pixels), func(j int) string { return cell(grey(i, j)) })
+		values := convert(lo.Range(pixels), func(j int) string { return cell(grey(i, j)) })
 		hot := slices.Repeat([]string{"0"}, 10)
 		hot[label] = "1"
 		text.WriteString(strings.NewReplacer("P", strings.Join(values, ","), "Q", strings.Join(values, " "),

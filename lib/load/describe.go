@@ -34,12 +34,8 @@ func (d *Data) Facts() [][2]string {
 	default:
 		add("Layout", "images %d high and %d wide", shape.Height, shape.Width)
 	}
-	var sum float64
-	values := d.Train.X.Data
-	for _, v := range values {
-		sum += float64(v)
-	}
-	add("Values", "%.4g to %.4g with mean %.6f, after scaling", slices.Min(values), slices.Max(values), sum/float64(len(values)))
+	x := d.Train.X
+	add("Values", "%.4g to %.4g with mean %.6f, after scaling", slices.Min(x.Data), slices.Max(x.Data), x.Mean())
 	add("Labels", "%s", describeLabels(d.Train))
 	if f := d.Folds; f != nil {
 		add("Folds", "%d, over %d labelled examples", f.Len(), f.Labelled.Len())
@@ -52,38 +48,20 @@ func (d *Data) Facts() [][2]string {
 // Units suggests "binary" or "gaussian" visible units for the training split, and gives the reason as a phrase.
 func (d *Data) Units() (kind, why string) { return coding.Units(d.Train, d.greys) }
 
-// String lists the facts and the notes, one to a line.
-func (d *Data) String() string {
-	var text strings.Builder
-	for _, fact := range d.Facts() {
-		fmt.Fprintf(&text, "%-9s %s\n", fact[0], fact[1])
-	}
-	for _, note := range d.Notes {
-		fmt.Fprintf(&text, "%-9s %s\n", "Note", note)
-	}
-	return text.String()
-}
-
 func describeLabels(set *dataset.Set) string {
 	if set.Labels == nil {
 		return none
 	}
 	counts := lo.CountValues(set.Labels)
-	var classes []string
-	for k, name := range set.Classes {
-		if counts[k] > 0 {
-			classes = append(classes, fmt.Sprintf("%s (%d)", printable(name), counts[k]))
-		}
-	}
+	classes := lo.FilterMap(set.Classes, func(name string, k int) (string, bool) {
+		return fmt.Sprintf("%s (%d)", printable(name), counts[k]), counts[k] > 0
+	})
 	const most = 12
 	text := fmt.Sprintf("%d classes: %s", len(classes), strings.Join(classes[:min(len(classes), most)], ", "))
-	switch {
-	case len(classes) > most:
+	if len(classes) > most {
 		text += ", …"
-	case len(classes) == 1:
-		text = "1 class: " + classes[0]
-	case len(classes) == 0:
-		text = "no classes"
+	} else if len(classes) < 2 {
+		text = lo.Ternary(len(classes) == 0, "no classes", "1 class: "+lo.FirstOrEmpty(classes))
 	}
 	if n := counts[dataset.Unlabelled]; n > 0 {
 		text += fmt.Sprintf("; %d unlabelled", n)
@@ -94,8 +72,5 @@ func describeLabels(set *dataset.Set) string {
 // printable quotes text with line breaks or control characters, which would
 // otherwise act on a terminal.
 func printable(text string) string {
-	if strings.ContainsFunc(text, func(c rune) bool { return !strconv.IsPrint(c) }) {
-		return quote(text)
-	}
-	return text
+	return lo.Ternary(strings.ContainsFunc(text, func(c rune) bool { return !strconv.IsPrint(c) }), quote(text), text)
 }

@@ -22,7 +22,7 @@ func TestFacesAreMarkedSynthetic(t *testing.T) {
 	data := open(t, "faces", Options{Resize: "12x12", Label: none})
 	wantNote(t, data, "synthetic")
 	if !data.Synthetic || data.Test.Shape != (dataset.Shape{Height: 12, Width: 12}) || data.Train.Labels != nil {
-		t.Errorf("read\n%v", data)
+		t.Errorf("read\n%v", data.Facts())
 	}
 	wantError(t, "faces", Options{Skip: 1}, "--skip does not apply")
 }

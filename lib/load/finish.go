@@ -83,7 +83,7 @@ func (r *reader) code(data *Data, parts []*part, sets []*dataset.Set) (err error
 	c, p := sets[0].Coding, parts[0]
 	if c == nil { // a built-in set has one
 		if p.places != nil {
-			r.source.Skipped = lo.Without(sequence(p.width), p.places...)
+			r.source.Skipped = lo.Without(lo.Range(p.width), p.places...)
 		}
 		c = &dataset.Coding{Columns: p.columns, Shape: p.shape, Guessed: p.guessed, Source: r.source}
 		// The columns of a narrow or named table are different quantities.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"pgregory.net/rapid"
 )
 
@@ -103,7 +104,7 @@ func TestFormsRoundTrip(t *testing.T) {
 			"class axis":    {mat(matBytes("data", slices.Concat(table...), int32(h*w), 2, 2)), last},
 			"batches":       {mat(matBytes("batchdata", slices.Concat(byColumn(table[:2]), byColumn(table[2:])), 2, int32(h*w), 2)), labelFile},
 			"LIBSVM": {lines(table, func(i int, row []byte) string {
-				pairs := convert(filter(sequence(h*w), func(j int) bool { return row[j] != 0 }), func(j int) string { return fmt.Sprintf(" %d:%d", j+1, row[j]) })
+				pairs := convert(filter(lo.Range(h*w), func(j int) bool { return row[j] != 0 }), func(j int) string { return fmt.Sprintf(" %d:%d", j+1, row[j]) })
 				return fmt.Sprint(labels[i], strings.Join(pairs, ""))
 			}), ""},
 		} {
@@ -176,7 +177,7 @@ func TestStrayValueIsNamed(t *testing.T) {
 		wantNote(t, open(t, save(t, table(stray)), Options{Scale: "300:555"}), "1 of the 768")
 	}
 	open(t, save(t, table("600")), Options{})
-	ages := "age,height\n" + lines(sequence(20), func(i, _ int) string { return fmt.Sprint(20+i, ".5,", 150+i) }) + "30,-999\n"
+	ages := "age,height\n" + lines(lo.Range(20), func(i, _ int) string { return fmt.Sprint(20+i, ".5,", 150+i) }) + "30,-999\n"
 	wantNote(t, open(t, save(t, ages), Options{}), "-999 in example 21, feature 2")
 }
 
@@ -194,7 +195,7 @@ func TestNoSplitIsDroppedInSilence(t *testing.T) {
 	one := [][]byte{{1, 2, 3}, {4, 5, 200}}
 	for _, variables := range [][]string{{"train0", "train1", "test0"}, {"traindata", "testdata"}} {
 		if data := open(t, save(t, mat(convert(variables, func(name string) string { return matTable(name, one) })...)), Options{}); data.Test == nil {
-			t.Errorf("%v: no test split in\n%v", variables, data)
+			t.Errorf("%v: no test split in\n%v", variables, data.Facts())
 		}
 	}
 	wantNote(t, open(t, save(t, mat(matTable("X", one), matTable("held_out", one))), Options{}), "held_out")

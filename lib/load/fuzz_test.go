@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func fuzz(f *testing.F, seeds ...string) {
 		set := data.Train
 		area := set.Shape.Height * set.Shape.Width
 		if len(set.X.Data) == 0 || len(set.X.Data) != set.X.Rows*set.X.Cols || area != 0 && area != set.X.Cols || set.Labels != nil && len(set.Labels) != set.X.Rows {
-			t.Fatalf("sizes disagree:\n%v", data)
+			t.Fatalf("sizes disagree:\n%v", data.Facts())
 		}
 		for _, v := range set.X.Data {
 			if !(v >= 0 && v <= 1) {
@@ -41,8 +42,8 @@ func fuzz(f *testing.F, seeds ...string) {
 				t.Fatalf("label %d of %d classes", label, len(set.Classes))
 			}
 		}
-		if strings.ContainsAny(data.String(), "\x1b\r") {
-			t.Fatalf("control characters reach the terminal: %q", data)
+		if strings.ContainsAny(fmt.Sprint(data.Facts(), data.Notes), "\x1b\r") {
+			t.Fatalf("control characters reach the terminal: %q %q", data.Facts(), data.Notes)
 		}
 	})
 }

@@ -84,7 +84,7 @@ func wantError(t *testing.T, path string, opts Options, pieces ...string) {
 	t.Helper()
 	data, err := Open(path, opts)
 	if err == nil {
-		t.Fatalf("no error; read\n%v", data)
+		t.Fatalf("no error; read\n%v", data.Facts())
 	}
 	for _, piece := range pieces {
 		if !strings.Contains(WithFlags(err), piece) {

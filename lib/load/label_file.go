@@ -91,7 +91,7 @@ func (r *reader) textLabels(src *source, counts []int) (labels []string, err err
 // labelAndID returns the column of the labels and that of the lines' numbers. Either is −1 if there is none.
 func labelAndID(names []string, records []record) (at, id int) {
 	used := lo.Uniq(lo.FlatMap(records, func(rec record, _ int) []int {
-		return filter(sequence(len(rec.cells)), func(j int) bool { return rec.cells[j] != "" })
+		return filter(lo.Range(len(rec.cells)), func(j int) bool { return rec.cells[j] != "" })
 	}))
 	if slices.Sort(used); len(used) == 1 {
 		return used[0], -1

@@ -27,9 +27,9 @@ func (r *reader) placesOf(width int) []int {
 	switch {
 	case r.Label != "" && r.Label != none || len(r.Ignore) > 0:
 	case width == r.fileWidth() || width == len(r.model.Low):
-		return sequence(width)
+		return lo.Range(width)
 	case width == r.fileWidth()+len(r.model.Source.Skipped) && r.model.Columns == nil: // laid out as the training file was
-		return lo.Without(sequence(width), r.model.Source.Skipped...)
+		return lo.Without(lo.Range(width), r.model.Source.Skipped...)
 	}
 	return nil
 }

@@ -17,8 +17,6 @@ func convert[A, B any](all []A, f func(A) B) []B {
 
 func pick[T any](all []T, places []int) []T { return convert(places, func(i int) T { return all[i] }) }
 
-func sequence(n int) []int { return lo.Range(n) }
-
 // prefer is filter, unless that would leave nothing.
 func prefer[T any](all []T, keep func(T) bool) []T {
 	if kept := filter(all, keep); len(kept) > 0 {
@@ -30,14 +28,10 @@ func prefer[T any](all []T, keep func(T) bool) []T {
 // list writes the first few items for a message.
 func list[T any](items []T) string {
 	const most = 8
-	var texts []string
-	for _, item := range items[:min(len(items), most)] {
-		if text, ok := any(item).(string); ok {
-			texts = append(texts, quote(text))
-		} else {
-			texts = append(texts, fmt.Sprint(item))
-		}
-	}
+	texts := convert(items[:min(len(items), most)], func(item T) string {
+		text, isText := any(item).(string)
+		return lo.Ternary(isText, quote(text), fmt.Sprint(item))
+	})
 	if len(items) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), len(items)-most)
 	}

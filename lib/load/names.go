@@ -2,8 +2,9 @@ package load
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // What the customary names of files, arrays and columns mean.
@@ -25,27 +26,14 @@ var (
 // words splits "train-images", "x_train", "Xtrain" or "trainX" into lower-case words.
 func words(name string) []string {
 	name = gluedPattern.ReplaceAllString(idxPattern.ReplaceAllString(name, " "), "$1$3 $2$4")
-	found := wordPattern.FindAllString(name, -1)
-	for i, w := range found {
-		found[i] = strings.ToLower(w)
-	}
-	return found
+	return convert(wordPattern.FindAllString(name, -1), strings.ToLower)
 }
 
-func hasWord(name string, among []string) bool {
-	return slices.ContainsFunc(words(name), func(w string) bool { return slices.Contains(among, w) })
-}
-
-func isDataName(name string) bool  { return hasWord(name, dataWords) }
-func isLabelName(name string) bool { return hasWord(name, labelWords) }
+func isDataName(name string) bool  { return lo.Some(words(name), dataWords) }
+func isLabelName(name string) bool { return lo.Some(words(name), labelWords) }
 
 func splitOf(name string) split {
-	for _, w := range slices.Backward(words(name)) {
-		if s := splitWords[w]; s != unmarked {
-			return s
-		}
-	}
-	return unmarked
+	return lo.LastOrEmpty(lo.Compact(convert(words(name), func(w string) split { return splitWords[w] })))
 }
 
 // family is what the names of a file of examples and of its labels share.

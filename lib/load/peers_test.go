@@ -20,7 +20,7 @@ func TestFilesThatNumPySciPyAndScikitLearnWrote(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := open(t, "testdata/peers/"+name, Options{Shape: "5x4"}).Train
-			wantValues(t, set.X.Data, peerImages(sequence(12)...)...)
+			wantValues(t, set.X.Data, peerImages(lo.Range(12)...)...)
 			if want := lo.Ternary(labelled, slices.Repeat([]int{0, 1, 2}, 4), nil); !slices.Equal(set.Labels, want) {
 				t.Errorf("the labels are %v", set.Labels)
 			}

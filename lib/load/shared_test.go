@@ -42,7 +42,7 @@ func TestSampleFilesEqualMNIST(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			want := mnist
 			if name == "folder" {
-				order := sequence(20)
+				order := lo.Range(20)
 				slices.SortStableFunc(order, func(a, b int) int { return mnist.Labels[a] - mnist.Labels[b] })
 				want = mnist.Take(order)
 			}
@@ -111,7 +111,7 @@ func TestTFDLayout(t *testing.T) {
 	}
 	dir := shared(t, "tfd-layout", &want)
 	rowsOf := func(fold, role int) []int {
-		return filter(sequence(len(want.Folds)), func(i int) bool { return want.Folds[i][fold] == role })
+		return filter(lo.Range(len(want.Folds)), func(i int) bool { return want.Folds[i][fold] == role })
 	}
 	check := func(set *dataset.Set, rows []int) {
 		t.Helper()
@@ -141,11 +141,11 @@ func TestTFDLayout(t *testing.T) {
 			check(fold.Valid, rowsOf(k, 2))
 			check(fold.Test, rowsOf(k, 3))
 		}
-		labelled := filter(sequence(len(want.Folds)), func(i int) bool { return want.Folds[i][0] != 0 })
+		labelled := filter(lo.Range(len(want.Folds)), func(i int) bool { return want.Folds[i][0] != 0 })
 		if !slices.Equal(data.Folds.Identities, pick(want.Identities, labelled)) || !slices.Equal(data.Folds.UnlabelledIdentities, pick(want.Identities, rowsOf(0, 0))) {
 			t.Errorf("identities %v and %v", data.Folds.Identities, data.Folds.UnlabelledIdentities)
 		}
-		check(open(t, filepath.Join(dir, name), Options{Array: "images"}).Train, sequence(len(want.Labels)))
+		check(open(t, filepath.Join(dir, name), Options{Array: "images"}).Train, lo.Range(len(want.Labels)))
 		wantError(t, filepath.Join(dir, name), Options{Fold: 6}, "5 folds")
 	}
 }

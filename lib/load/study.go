@@ -1,9 +1,12 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
@@ -17,8 +20,7 @@ type Study struct {
 	Unsupervised *dataset.Set // rows for the generative models, in random order
 	Folds        int
 
-	pool *dataset.Set
-	tfd  *Folds
+	folds *Folds
 }
 
 // Study returns the division of d, with at most limit rows in Unsupervised.
@@ -31,52 +33,42 @@ func (d *Data) Study(limit int) (*Study, error) {
 	if limit < 1 {
 		return nil, fmt.Errorf("a study cannot learn from %d rows: give a positive limit", limit)
 	}
-	s := &Study{Unsupervised: d.Train, Folds: 5, tfd: d.Folds}
+	unsupervised, folds := d.Train, cmp.Or(d.Folds, &Folds{Labelled: d.Test})
 	switch {
 	case d.Folds != nil:
-		s.Unsupervised, s.pool, s.Folds = d.Folds.Unlabelled, d.Folds.Labelled, d.Folds.Len()
+		unsupervised = folds.Unlabelled
 	case d.Valid == nil && d.Test == nil:
-		s.Unsupervised, s.pool = dealt(d.Train, 3, 1, 2), dealt(d.Train, 3, 0)
+		pool, rest := lo.FilterReject(lo.Range(d.Train.Len()), func(row, _ int) bool { return row%3 == 0 })
+		unsupervised, folds.Labelled = d.Train.Take(rest), d.Train.Take(pool)
 	case d.Valid == nil || d.Valid.Labels == nil:
-		s.pool = d.Test
 	case d.Test == nil || d.Test.Labels == nil:
-		s.pool = d.Valid
+		folds.Labelled = d.Valid
 	default:
-		both := *d.Valid
-		both.X, both.Labels = matrix.Stack(d.Valid.X, d.Test.X), slices.Concat(d.Valid.Labels, d.Test.Labels)
-		s.pool = &both
+		folds.Labelled = new(*d.Valid)
+		folds.Labelled.X, folds.Labelled.Labels = matrix.Stack(d.Valid.X, d.Test.X), slices.Concat(d.Valid.Labels, d.Test.Labels)
 	}
-	switch {
-	case s.pool == nil || s.pool.Labels == nil:
+	switch pool := folds.Labelled; {
+	case pool == nil || pool.Labels == nil:
 		return nil, advice.Errorf("the held-out rows have no labels, and a study classifies them: name the labels with {Label}, or keep the images in one folder a class")
-	case s.pool.Len() < s.Folds:
-		return nil, fmt.Errorf("%d held-out rows cannot fill %d folds: give more data", s.pool.Len(), s.Folds)
-	case s.Unsupervised == nil:
+	case pool.Len() < cmp.Or(folds.Len(), len(foldRoles)):
+		return nil, fmt.Errorf("%d held-out rows cannot fill %d folds: give more data", pool.Len(), cmp.Or(folds.Len(), len(foldRoles)))
+	case unsupervised == nil:
 		return nil, errors.New("every row belongs to a fold, which leaves none to learn features from: give the file with its unlabelled rows")
 	}
-	order := dataset.Permutation(s.Unsupervised.Len(), 0)
-	s.Unsupervised = s.Unsupervised.Take(order[:min(limit, len(order))])
-	return s, nil
+	for k := 0; k < len(foldRoles) && d.Folds == nil; k++ {
+		folds.roles = append(folds.roles, lo.Times(folds.Labelled.Len(), func(row int) split { return foldRoles[(row+len(foldRoles)-k)%len(foldRoles)] }))
+	}
+	order := dataset.Permutation(unsupervised.Len(), 0)
+	return &Study{unsupervised.Take(order[:min(limit, len(order))]), folds.Len(), folds}, nil
 }
 
-// Fold returns the pool as fold k divides it, for 0 ≤ k < Folds. Outside TFD's
-// layout a fifth is for testing, the next fifth for validation and the rest for training.
+// foldRoles are those of five rows in turn, in the first fold. Each later fold starts one row further on.
+var foldRoles = []split{test, valid, train, train, train}
+
+// Fold returns the pool as fold k divides it, for 0 ≤ k < Folds.
 func (s *Study) Fold(k int) dataset.Splits {
 	if k < 0 || k >= s.Folds {
 		panic(fmt.Sprintf("there is no fold %d: choose from 0 to %d", k, s.Folds-1))
 	}
-	if s.tfd != nil {
-		return s.tfd.Split(k)
-	}
-	n := s.Folds
-	return dataset.Splits{
-		Train: dealt(s.pool, n, (k+2)%n, (k+3)%n, (k+4)%n),
-		Valid: dealt(s.pool, n, (k+1)%n),
-		Test:  dealt(s.pool, n, k),
-	}
-}
-
-// dealt deals the rows in turn into n hands and returns the chosen hands together.
-func dealt(set *dataset.Set, n int, hands ...int) *dataset.Set {
-	return set.Take(filter(sequence(set.Len()), func(row int) bool { return slices.Contains(hands, row%n) }))
+	return s.folds.Split(k)
 }

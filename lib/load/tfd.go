@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
@@ -40,7 +42,7 @@ func (f *Folds) Split(k int) dataset.Splits {
 }
 
 func rowsWith(roles []split, s split) []int {
-	return filter(sequence(len(roles)), func(i int) bool { return roles[i] == s })
+	return filter(lo.Range(len(roles)), func(i int) bool { return roles[i] == s })
 }
 
 // tfdIndex carries what Folds needs until the parts have become sets.
@@ -86,8 +88,8 @@ func (r *reader) readTFD(arrays []*array) ([]*part, error) {
 	inFold := func(i int) bool {
 		return slices.ContainsFunc(roles, func(fold []split) bool { return fold[i] != unmarked })
 	}
-	labelled := filter(sequence(len(labels)), inFold)
-	unlabelled := filter(sequence(len(labels)), func(i int) bool { return !inFold(i) })
+	labelled := filter(lo.Range(len(labels)), inFold)
+	unlabelled := filter(lo.Range(len(labels)), func(i int) bool { return !inFold(i) })
 	fold := roles[k-1]
 	var parts []*part
 	for s, rows := range [][]int{labelled, append(rowsWith(fold, train), unlabelled...), rowsWith(fold, valid), rowsWith(fold, test)} {

@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/internal/memory"
 )
@@ -48,10 +50,7 @@ func States(n int) *Matrix {
 
 // FromRows copies rows of equal length into a matrix.
 func FromRows(rows [][]float32) *Matrix {
-	if len(rows) == 0 {
-		return New(0, 0)
-	}
-	m := New(len(rows), len(rows[0]))
+	m := New(len(rows), len(lo.FirstOrEmpty(rows)))
 	for r, row := range rows {
 		if len(row) != m.Cols {
 			panic(fmt.Sprintf("row %d has %d values, but row 0 has %d", r, len(row), m.Cols))
@@ -126,20 +125,13 @@ func (m *Matrix) Every(n int) *Matrix {
 	if n < 1 {
 		panic(fmt.Sprintf("cannot take one row in every %d: give 1 or more", n))
 	}
-	out := New(m.Rows/n, m.Cols)
-	for r := range out.Rows {
-		copy(out.Row(r), m.Row((r+1)*n-1))
-	}
-	return out
+	return m.Take(lo.RangeWithSteps(n-1, m.Rows, n))
 }
 
 // Evenly returns at most n rows at equal gaps, ending with the last: a fair sample even of a sorted file.
 func (m *Matrix) Evenly(n int) *Matrix {
-	rows := make([]int, min(m.Rows, n))
-	for i := range rows {
-		rows[i] = (i+1)*m.Rows/len(rows) - 1
-	}
-	return m.Take(rows)
+	n = min(m.Rows, n)
+	return m.Take(lo.Times(n, func(i int) int { return (i+1)*m.Rows/n - 1 }))
 }
 
 // Transpose returns a transposed copy.

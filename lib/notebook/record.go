@@ -48,15 +48,18 @@ func (s *Session) Publish(id string, c compare.Column) compare.Column {
 			r.Margin = d.High - d.Mean
 		}
 		s.saveNumber(r, mean, spread)
-		if published.Add(group.Name, paper.Published(r.ID)); !paper.Find(r.ID).Comparable(r.Settings) {
+		if published.Add(group.Name, paper.Published(r.ID)); !paper.Comparable(r.ID, r.Settings) {
 			published.Name = "published, for other settings"
 		}
 	}
 	return published
 }
 
-func ofPapers(id string) bool    { return strings.HasPrefix(id, "p1/") || strings.HasPrefix(id, "p2/") }
-func notInPapers(id string) bool { return ofPapers(id) && paper.Find(id).ID == "" }
+func ofPapers(id string) bool { return strings.HasPrefix(id, "p1/") || strings.HasPrefix(id, "p2/") }
+
+func notInPapers(id string) bool {
+	return ofPapers(id) && lo.NoneBy(paper.Values(), func(v paper.Value) bool { return v.ID == id })
+}
 
 func (s *Session) saveNumber(r paper.Record, measured, spread float64) {
 	if math.IsNaN(measured) || math.IsInf(measured, 0) || math.IsInf(spread, 0) {

@@ -10,7 +10,7 @@ import (
 func TestFindingsFollowTheRecords(t *testing.T) {
 	got := Findings([]Record{
 		{ID: "p2/claim/mixing/cae", Verdict: compare.Holds, Strict: compare.DoesNotHold.Because("")},
-		{ID: "p1/table1/rbm-1/original", Settings: Find("p1/table1/rbm-1/original").Settings, Measured: new(1.5)}, {ID: "p1/table1/rbm-1/permuted", Settings: Find("p1/table1/rbm-1/permuted").Settings, Measured: new(1.5)},
+		{ID: "p1/table1/rbm-1/original", Settings: find("p1/table1/rbm-1/original").Settings, Measured: new(1.5)}, {ID: "p1/table1/rbm-1/permuted", Settings: find("p1/table1/rbm-1/permuted").Settings, Measured: new(1.5)},
 	})
 	text := strings.Join(got, "\n")
 	for _, want := range []string{

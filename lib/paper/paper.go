@@ -33,15 +33,17 @@ type Value struct {
 }
 
 // Published returns the published number with the given id, or NaN if there is none.
-func Published(id string) float64 { return Find(id).Published }
+func Published(id string) float64 { return find(id).Published }
 
-// Find returns the value with the given id. If there is none, its ID is empty and Published is NaN.
-func Find(id string) Value {
+// find returns the value with the given id. If there is none, its ID is empty and Published is NaN.
+func find(id string) Value {
 	return lo.FindOrElse(Values(), Value{Published: math.NaN()}, func(v Value) bool { return v.ID == id })
 }
 
-// Comparable reports whether a result was made with all the settings that the paper states.
-func (v Value) Comparable(about store.About) bool { return maps.Equal(about.And(v.Settings), about) }
+// Comparable reports whether a result was made with all the settings that the paper states for the value with that id.
+func Comparable(id string, about store.About) bool {
+	return maps.Equal(about.And(find(id).Settings), about)
+}
 
 // Values returns every cell of both papers' tables, then our own headline numbers.
 func Values() []Value {

@@ -98,7 +98,7 @@ func TestRecordsBecomeResults(t *testing.T) {
 
 func TestScorecardHasARowForEverything(t *testing.T) {
 	card := Scorecard([]Record{
-		{ID: "p1/table1/rbm-1/original", Settings: Find("p1/table1/rbm-1/original").Settings, Measured: new(2.5), Spread: new(0.01)},
+		{ID: "p1/table1/rbm-1/original", Settings: find("p1/table1/rbm-1/original").Settings, Measured: new(2.5), Spread: new(0.01)},
 		{ID: "p1/claim/background", Verdict: compare.DoesNotHold, Evidence: "why"},
 		{ID: "p1-figure1"},
 	})

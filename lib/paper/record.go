@@ -60,7 +60,7 @@ func (r Record) standing() string {
 	switch {
 	case r.Retired, r.Code != "" && r.Code != fingerprint.Library.Whole():
 		return outOfDate
-	case !Find(r.ID).Comparable(r.Settings):
+	case !Comparable(r.ID, r.Settings):
 		return otherwise
 	}
 	return current

@@ -94,8 +94,6 @@ func (v Value) judge(measured, margin float64) string {
 
 // format gives errors two decimals and log-likelihoods none, as the papers do.
 func (v Value) format(mean, spread float64) string {
-	if strings.HasPrefix(v.ID, "p2/") && v.HigherIsBetter {
-		return figure.PlusMinus(mean, spread, 0)
-	}
-	return figure.PlusMinus(mean, spread, 2)
+	decimals := lo.Ternary(strings.HasPrefix(v.ID, "p2/") && v.HigherIsBetter, 0, 2)
+	return strings.NewReplacer(" ± NaN", "", "NaN", "–").Replace(fmt.Sprintf("%.*f ± %.*f", decimals, mean, decimals, spread))
 }

@@ -76,27 +76,33 @@ type runs struct {
 //
 // Three quarters of the runs start from independent units with the means of the data. The rest start from zero
 // biases, and look for mass far from the data, where contrastive divergence often leaves some.
-func (m *RBM) NewAnnealer(data *matrix.Matrix, cfg AISConfig) (descent.Trainer[LogZ], error) {
-	a, err := m.newAnnealer(data, &cfg)
-	if err != nil {
-		return nil, err
-	}
-	key, few := kernel.Key(cfg.Seed).At(annealDraws), max(2, cfg.Runs/4)
-	a.fitted, a.plain = m.newRuns(data, cfg.Runs-few, key.At(0)), m.newRuns(nil, few, key.At(1))
-	return a, nil
-}
-
-// NewReverseAnnealer prepares runs that go the other way, from rows of start, evenly chosen, to the base model
-// (Burda, Grosse and Salakhutdinov 2015). The mean of their log weights puts log Z too high, where AIS puts it too low.
 //
-// If start holds exact samples of the model, that is a bound on log Z. If it holds test examples, it bounds from
-// below their likelihood under the model that annealing really samples, which tends to the RBM as it slows.
-func (m *RBM) NewReverseAnnealer(data, start *matrix.Matrix, cfg AISConfig) (descent.Trainer[LogZ], error) {
-	a, err := m.newAnnealer(data, &cfg)
-	if err = cmp.Or(err, m.acceptStates(start)); err != nil {
+// If start is not nil, the runs go the other way, from its rows, evenly chosen, to the base model (Burda, Grosse and
+// Salakhutdinov 2015). The mean of their log weights puts log Z too high, where AIS puts it too low. If start holds
+// exact samples of the model, that is a bound on log Z. If it holds test examples, it bounds from below their
+// likelihood under the model that annealing really samples, which tends to the RBM as it slows.
+func (m *RBM) NewAnnealer(data, start *matrix.Matrix, cfg AISConfig) (descent.Trainer[LogZ], error) {
+	cfg.Runs, cfg.Temperatures = cmp.Or(cfg.Runs, 100), cmp.Or(cfg.Temperatures, 10_000)
+	if cfg.Runs < 4 || cfg.Runs > 10_000 {
+		return nil, fmt.Errorf("cannot anneal with Runs: %d: use 4 to 10,000 runs, such as 100", cfg.Runs)
+	}
+	if cfg.Temperatures < 1 {
+		return nil, fmt.Errorf("cannot anneal with Temperatures: %d: use at least 1, such as 10,000", cfg.Temperatures)
+	}
+	if err := m.accept(data); err != nil {
 		return nil, err
 	}
-	a.fitted = m.newRuns(data, cfg.Runs, kernel.Key(cfg.Seed).At(annealDraws).At(2))
+	const work = 1 << 29 // weights visited in a step: short enough to heed an interrupt
+	a := &annealer{temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100)}
+	key, few := kernel.Key(cfg.Seed).At(annealDraws), max(2, cfg.Runs/4)
+	if start == nil {
+		a.fitted, a.plain = m.newRuns(data, cfg.Runs-few, key.At(0)), m.newRuns(nil, few, key.At(1))
+		return a, nil
+	}
+	if err := m.acceptStates(start); err != nil {
+		return nil, err
+	}
+	a.fitted = m.newRuns(data, cfg.Runs, key.At(2))
 	p, rows := a.fitted, make([]int, cfg.Runs)
 	for r := range rows {
 		rows[r], p.Beta[r] = r*start.Rows/cfg.Runs, 1
@@ -106,19 +112,6 @@ func (m *RBM) NewReverseAnnealer(data, start *matrix.Matrix, cfg AISConfig) (des
 	p.DrawHidden(p.key.At(-1))
 	p.Pause()
 	return a, nil
-}
-
-// newAnnealer fills in the defaults of cfg, and returns an annealer without runs.
-func (m *RBM) newAnnealer(data *matrix.Matrix, cfg *AISConfig) (*annealer, error) {
-	cfg.Runs, cfg.Temperatures = cmp.Or(cfg.Runs, 100), cmp.Or(cfg.Temperatures, 10_000)
-	if cfg.Runs < 4 || cfg.Runs > 10_000 {
-		return nil, fmt.Errorf("cannot anneal with Runs: %d: use 4 to 10,000 runs, such as 100", cfg.Runs)
-	}
-	if cfg.Temperatures < 1 {
-		return nil, fmt.Errorf("cannot anneal with Temperatures: %d: use at least 1, such as 10,000", cfg.Temperatures)
-	}
-	const work = 1 << 29 // weights visited in a step: short enough to heed an interrupt
-	return &annealer{temperatures: cfg.Temperatures, length: min(max(1, work/(cfg.Runs*len(m.W.Data))), 100)}, m.accept(data)
 }
 
 func (a *annealer) reverse() bool { return a.plain == nil }

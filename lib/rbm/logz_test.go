@@ -121,7 +121,7 @@ func TestAISMatchesExactOnTrainedModels(t *testing.T) {
 			}
 		}
 		m := trainer.Model()
-		want, got := sure(m.ExactLogZ(t.Context())), anneal(t, sure(m.NewAnnealer(digits, AISConfig{Runs: 48, Temperatures: 4000})), 0)
+		want, got := sure(m.ExactLogZ(t.Context())), anneal(t, sure(m.NewAnnealer(digits, nil, AISConfig{Runs: 48, Temperatures: 4000})), 0)
 		t.Logf("%+v: exact %.3f, AIS %v", cfg, want, got)
 		if math.Abs(got.Value-want) > 0.2 {
 			t.Errorf("AIS gives %v, want %v within 0.2", got, want)
@@ -135,7 +135,7 @@ func TestAISErrorMatchesTheSpreadOfItsEstimates(t *testing.T) {
 		exact := sure(m.ExactLogZ(t.Context()))
 		var z []float64
 		for seed := range uint64(60) {
-			got := anneal(t, sure(m.NewAnnealer(bitTable(m.W.Cols).Slice(0, 3), AISConfig{Runs: 100, Temperatures: 110, Seed: seed})), 0)
+			got := anneal(t, sure(m.NewAnnealer(bitTable(m.W.Cols).Slice(0, 3), nil, AISConfig{Runs: 100, Temperatures: 110, Seed: seed})), 0)
 			z = append(z, (got.Value-exact)/got.StdErr)
 		}
 		if mean, sd := stat.MeanStdDev(z, nil); math.Abs(mean) > 0.45 || sd < 0.75 || sd > 1.3 {
@@ -147,7 +147,7 @@ func TestAISErrorMatchesTheSpreadOfItsEstimates(t *testing.T) {
 func TestAISResumesExactly(t *testing.T) {
 	for _, m := range []*RBM{normalModel(7, 70, 2), scaledGaussian()} {
 		start := func() descent.Trainer[LogZ] {
-			return sure(m.NewAnnealer(bitTable(m.W.Cols), AISConfig{Runs: 5, Temperatures: 250}))
+			return sure(m.NewAnnealer(bitTable(m.W.Cols), nil, AISConfig{Runs: 5, Temperatures: 250}))
 		}
 		broken, resumed := start(), start()
 		if err := broken.Step(0); err != nil {
@@ -185,10 +185,10 @@ func TestScoresRefuseWhatTheyCannotDo(t *testing.T) {
 		"grey value 0.5":  failure(m.LogLikelihood(grey, 0)),
 		"binarise":        failure(m.PseudoLikelihood(grey)),
 		"are Gaussian":    failure(scaledGaussian().PseudoLikelihood(grey)),
-		"Runs: 1":         failure(m.NewAnnealer(grey, AISConfig{Runs: 1})),
-		"Temperatures: -": failure(m.NewAnnealer(grey, AISConfig{Temperatures: -1})),
-		"have 3 values":   failure(m.NewAnnealer(bitTable(3), AISConfig{})),
-		"not numbers":     sure(broken.NewAnnealer(grey, AISConfig{})).Step(0),
+		"Runs: 1":         failure(m.NewAnnealer(grey, nil, AISConfig{Runs: 1})),
+		"Temperatures: -": failure(m.NewAnnealer(grey, nil, AISConfig{Temperatures: -1})),
+		"have 3 values":   failure(m.NewAnnealer(bitTable(3), nil, AISConfig{})),
+		"not numbers":     sure(broken.NewAnnealer(grey, nil, AISConfig{})).Step(0),
 		"Betas[0] is 0.9": failure(m.NewTempering(grey, Ladder{Betas: []float64{0.9}}, 0)),
 		"Betas[2] is 0.7": failure(m.NewTempering(grey, Ladder{Betas: []float64{1, 0.5, 0.7}}, 0)),
 		"ladder's Data":   failure(m.NewTempering(grey, Ladder{Data: bitTable(3)}, 0)),
@@ -212,7 +212,7 @@ func TestReverseAnnealingBracketsTheEnumeratedLogZ(t *testing.T) {
 		chain.Next()
 	}
 	above := func(temperatures int) float64 {
-		return anneal(t, sure(m.NewReverseAnnealer(bitTable(9), chain.X(), AISConfig{Runs: 2000, Temperatures: temperatures})), 0).Value - exact
+		return anneal(t, sure(m.NewAnnealer(bitTable(9), chain.X(), AISConfig{Runs: 2000, Temperatures: temperatures})), 0).Value - exact
 	}
 	if hurried, slow := above(3), above(300); hurried < 0.3 || math.Abs(slow) > 0.04 {
 		t.Errorf("the reverse estimate is %.3f nats too high in 3 steps, and %.3f in 300", hurried, slow)

@@ -50,7 +50,7 @@ func (m *RBM) Visible(h *matrix.Matrix) *matrix.Matrix {
 	if m.Units == Binary {
 		a = a.Sigmoid()
 	}
-	return m.unstandardized(a)
+	return m.engine().ToData(a)
 }
 
 // Draw returns states of the visible units that have the given means, such as those of Visible.
@@ -58,7 +58,7 @@ func (m *RBM) Draw(means *matrix.Matrix, r *matrix.Random) *matrix.Matrix {
 	if m.Units == Binary {
 		return r.Bernoulli(means)
 	}
-	return m.unstandardized(m.standardized(means).Plus(r.Normal(means.Rows, m.W.Cols)))
+	return m.engine().ToData(m.standardized(means).Plus(r.Normal(means.Rows, m.W.Cols)))
 }
 
 // Encode is Hidden, under the name that the experiments on representations call.
@@ -115,24 +115,7 @@ func (m *RBM) input(z *matrix.Matrix) *matrix.Matrix {
 // standardized returns z, which is x itself for a model without scaling.
 func (m *RBM) standardized(x *matrix.Matrix) *matrix.Matrix {
 	mustHave(x, m.Inputs(), "visible")
-	switch {
-	case m.Whitening != nil:
-		return m.Whitening.Encode(x)
-	case m.Mean != nil:
-		return x.Minus(matrix.Row(m.Mean)).Over(matrix.Row(m.Scale))
-	}
-	return x
-}
-
-// unstandardized turns z back into x.
-func (m *RBM) unstandardized(z *matrix.Matrix) *matrix.Matrix {
-	switch {
-	case m.Whitening != nil:
-		return m.Whitening.Decode(z)
-	case m.Mean != nil:
-		return z.Times(matrix.Row(m.Scale)).Plus(matrix.Row(m.Mean))
-	}
-	return z
+	return m.engine().FromData(x)
 }
 
 func mustHave(states *matrix.Matrix, units int, layer string) {

@@ -78,27 +78,20 @@ func Blur(x *matrix.Matrix, shape dataset.Shape, sigma float64) (*matrix.Matrix,
 		return out, nil
 	}
 	// The Gaussian separates: smooth the rows, then the columns.
-	across, down, half := smoother(w, sigma), smoother(h, sigma), matrix.New(h, w)
+	across, down := smoother(w, sigma), smoother(h, sigma)
 	for i := range out.Rows {
-		image := kernel.Of(matrix.Matrix{Rows: h, Cols: w, Data: out.Row(i)})
-		kernel.Gemm(kernel.Of(*half), 1, image, across.T(), 0)
-		kernel.Gemm(image, 1, down, kernel.Of(*half), 0)
+		copy(out.Row(i), matrix.Mul(down, matrix.MulT(&matrix.Matrix{Rows: h, Cols: w, Data: x.Row(i)}, across)).Data)
 	}
 	return out, nil
 }
 
 // smoother returns the n×n matrix whose row i is a Gaussian centred on i that sums to 1.
-func smoother(n int, sigma float64) kernel.Mat {
+func smoother(n int, sigma float64) *matrix.Matrix {
 	m := matrix.New(n, n)
-	for i := range n {
-		var sum float32
-		for j := range n {
-			if z := float64(i-j) / sigma; math.Abs(z) < 6 { // further out, weights would be slow subnormals
-				m.Set(i, j, float32(math.Exp(-z*z/2)))
-				sum += m.At(i, j)
-			}
+	for i := range m.Data {
+		if z := float64(i/n-i%n) / sigma; math.Abs(z) < 6 { // further out, weights would be slow subnormals
+			m.Data[i] = float32(math.Exp(-z * z / 2))
 		}
-		kernel.Scale(m.Row(i), 1/sum)
 	}
-	return kernel.Of(*m)
+	return m.Over(matrix.Column(m.RowSums()))
 }

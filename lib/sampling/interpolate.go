@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -21,17 +23,11 @@ func Interpolate(r Representation, a, b []float32, n int) (*matrix.Matrix, error
 	if n < 2 {
 		return nil, fmt.Errorf("an interpolation of %d images has no room for its ends: ask for 2 or more", n)
 	}
-	ends := matrix.New(2, len(a))
-	copy(ends.Row(0), a)
-	copy(ends.Row(1), b)
-	h := r.Encode(ends)
-	line := matrix.New(n, h.Cols)
-	for i := range n {
+	weights := lo.Times(n, func(i int) []float32 {
 		t := float32(i) / float32(n-1)
-		kernel.Axpy(line.Row(i), 1-t, h.Row(0))
-		kernel.Axpy(line.Row(i), t, h.Row(1))
-	}
-	return r.Decode(line), nil
+		return []float32{1 - t, t}
+	})
+	return r.Decode(matrix.Mul(matrix.FromRows(weights), r.Encode(matrix.FromRows([][]float32{a, b})))), nil
 }
 
 // Midpoints returns g((f(a) + f(b))/2) for each pair of rows of a and b.
@@ -39,9 +35,7 @@ func Midpoints(r Representation, a, b *matrix.Matrix) (*matrix.Matrix, error) {
 	if a.Rows != b.Rows || a.Cols != b.Cols {
 		return nil, fmt.Errorf("cannot pair %d×%d images with %d×%d: give two matrices of one shape", a.Rows, a.Cols, b.Rows, b.Cols)
 	}
-	h := r.Encode(a).Clone() // a user's Encode may return its argument
-	kernel.Axpby(h.Data, 0.5, r.Encode(b).Data, 0.5)
-	return r.Decode(h), nil
+	return r.Decode(r.Encode(a).Plus(r.Encode(b)).Scaled(0.5)), nil
 }
 
 // Perturb returns g(f(x) + σε) for each row of x, where ε is standard normal in
@@ -70,15 +64,8 @@ func ReconstructionErrors(r Representation, x *matrix.Matrix) []float64 {
 // barely vary; noise in multiples of Spread is comparable between layers.
 func Spread(r Representation, x *matrix.Matrix) float64 {
 	h := r.Encode(x)
-	means := h.ColumnMeans()
-	var sum float64
-	for i := range h.Rows {
-		for j, v := range h.Row(i) {
-			d := float64(v) - float64(means[j])
-			sum += d * d
-		}
-	}
-	return math.Sqrt(sum / float64(len(h.Data)))
+	d := h.Minus(matrix.Row(h.ColumnMeans()))
+	return math.Sqrt(d.Times(d).Mean())
 }
 
 // addNoise adds σε to m, with eps as room for one row of ε.

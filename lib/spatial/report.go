@@ -29,7 +29,7 @@ type Report struct {
 	Score float64
 	// Chance is the highest Score of the random layouts.
 	Chance  float64
-	Verdict Verdict
+	Verdict string
 
 	Shape    dataset.Shape
 	Examples int
@@ -37,16 +37,13 @@ type Report struct {
 	Sampled  bool // whether Config.MaxPairs cut the pairs down to a sample
 }
 
-// Verdict says whether data suits partitions that follow its layout.
-type Verdict string
-
 // The verdicts. A Score that is no higher than Chance is a poorMatch whatever
 // its size. The bounds are conventions, not laws.
 const (
-	goodMatch Verdict = "good match"     // Score ≥ 0.3
-	weakMatch Verdict = "weak match"     // Score ≥ 0.05
-	poorMatch Verdict = "poor match"     // Score < 0.05
-	NoLayout  Verdict = "does not apply" // a table: its columns have no distances
+	goodMatch = "good match"     // Score ≥ 0.3
+	weakMatch = "weak match"     // Score ≥ 0.05
+	poorMatch = "poor match"     // Score < 0.05
+	NoLayout  = "does not apply" // a table: its columns have no distances
 )
 
 func score(bins []sums) float64 {
@@ -63,7 +60,7 @@ func score(bins []sums) float64 {
 	return (near - all) / (1 - all)
 }
 
-func (r *Report) judge() Verdict {
+func (r *Report) judge() string {
 	switch {
 	case r.Score <= r.Chance || r.Score < 0.05:
 		return poorMatch
@@ -122,7 +119,7 @@ func (r *Report) String() string {
 		return "The question does not apply: this is a table with no layout, so no column is nearer to one than to another.\n" +
 			"If each row is an image or a signal, give its shape. If not, spatial.Learn can still group the columns by their correlations."
 	}
-	advice := map[Verdict]string{
+	advice := map[string]string{
 		goodMatch: "neighbours depend on each other far more than other features do, so partitions that follow the layout keep what matters",
 		weakMatch: "neighbours depend on each other somewhat more than other features do, so expect little more from partitions that follow the layout than from random ones",
 		poorMatch: "neighbours depend on each other little or no more than other features do, so partitions that follow the layout are about as good as random ones",

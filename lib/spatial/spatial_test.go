@@ -123,7 +123,7 @@ func TestVerdicts(t *testing.T) {
 	table.Shape = dataset.Shape{}
 	for name, c := range map[string]struct {
 		set  *dataset.Set
-		want spatial.Verdict
+		want string
 	}{
 		"smooth":      {smooth, "good match"},
 		"alternating": {field(400, 1, 60, 0, -0.8), "good match"},

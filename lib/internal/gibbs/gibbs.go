@@ -61,15 +61,28 @@ func Jitter(x *kernel.Batch, noise []float32, key kernel.Key) {
 	}
 }
 
-// A Chain is a batch of Gibbs chains. It takes standardised units, and returns units on the scale of the
-// data, in matrices that hold until the same method is called again.
-type Chain struct {
+// A layer is one RBM, packed for the kernels, with the states of a batch of chains.
+type layer struct {
 	model    Model
 	up, down *kernel.Weights
 	b, c     []float32
 	x, h     *kernel.Batch
-	key      kernel.Key
-	steps    int
+}
+
+func newLayer(m Model, chains int) layer {
+	w := kernel.Of(*m.W)
+	return layer{m, kernel.Pack(w.T()), kernel.Pack(w), kernel.NewBias(m.B), kernel.NewBias(m.C), kernel.NewBatch(chains, w.Cols), kernel.NewBatch(chains, w.Rows)}
+}
+
+// Set moves the chains to the rows of z, which are standardised visible units.
+func (l *layer) Set(z *matrix.Matrix) { l.x.Set(kernel.Of(*z)) }
+
+// A Chain is a batch of Gibbs chains. It takes standardised units, and returns units on the scale of the
+// data, in matrices that hold until the same method is called again.
+type Chain struct {
+	layer
+	key   kernel.Key
+	steps int
 
 	means, visible, hidden *matrix.Matrix
 	noise                  []float32
@@ -77,16 +90,9 @@ type Chain struct {
 
 // NewChain makes room for n chains. Set starts them.
 func NewChain(m Model, n int, key kernel.Key) *Chain {
-	w := kernel.Of(*m.W)
-	return &Chain{
-		model: m, up: kernel.Pack(w.T()), down: kernel.Pack(w), b: kernel.NewBias(m.B), c: kernel.NewBias(m.C),
-		x: kernel.NewBatch(n, w.Cols), h: kernel.NewBatch(n, w.Rows), key: key,
-		means: matrix.New(n, w.Cols), visible: matrix.New(n, w.Cols), hidden: matrix.New(n, w.Rows), noise: make([]float32, w.Cols),
-	}
+	v := m.W.Cols
+	return &Chain{layer: newLayer(m, n), key: key, means: matrix.New(n, v), visible: matrix.New(n, v), hidden: matrix.New(n, m.W.Rows), noise: make([]float32, v)}
 }
-
-// Set moves the chains to the rows of z.
-func (c *Chain) Set(z *matrix.Matrix) { c.x.Set(kernel.Of(*z)) }
 
 // Next makes one step, and returns the mean of p(x | h).
 func (c *Chain) Next() *matrix.Matrix {

@@ -2,7 +2,6 @@ package gibbs
 
 import (
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
-	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
 // A Path joins a base model with no weights, at β = 0, to an RBM, at β = 1. The model at β is the RBM with
@@ -11,30 +10,18 @@ import (
 //
 // It holds a batch of chains, each at its own β. Annealing and tempering differ in how they move the βs.
 type Path struct {
-	gaussian bool
-	up, down *kernel.Weights
-	b0, c    []float32
-	db       []float32 // b − b₀
-	x, h     *kernel.Batch
-	Beta     []float64 // of each chain
-	scratch  []float32
+	layer
+	b0, db  []float32 // b₀, and b − b₀
+	Beta    []float64 // of each chain
+	scratch []float32
 }
 
 // NewPath makes room for so many chains, from the base whose visible biases are b0.
 func NewPath(m Model, b0 []float32, chains int) *Path {
-	w := kernel.Of(*m.W)
-	p := &Path{
-		gaussian: m.Gaussian, up: kernel.Pack(w.T()), down: kernel.Pack(w),
-		b0: b0, c: kernel.NewBias(m.C), db: kernel.NewBias(m.B),
-		x: kernel.NewBatch(chains, w.Cols), h: kernel.NewBatch(chains, w.Rows),
-		Beta: make([]float64, chains), scratch: make([]float32, max(w.Rows, w.Cols)),
-	}
+	p := &Path{newLayer(m, chains), b0, kernel.NewBias(m.B), make([]float64, chains), make([]float32, max(m.W.Rows, m.W.Cols))}
 	kernel.Axpy(p.db, -1, p.b0)
 	return p
 }
-
-// Set moves the chains to the rows of z, which are standardised visible units.
-func (p *Path) Set(z *matrix.Matrix) { p.x.Set(kernel.Of(*z)) }
 
 // X returns chain r's standardised visible units, or their means.
 func (p *Path) X(r int) []float32 { return p.x.Row(r) }
@@ -79,7 +66,7 @@ func (p *Path) VisibleMeans() {
 	p.down.Forward(p.x, p.h, kernel.Unit{Bias: p.db})
 	for r, beta := range p.Beta {
 		kernel.Axpby(p.x.Row(r), 1, p.b0, float32(beta))
-		if !p.gaussian {
+		if !p.model.Gaussian {
 			kernel.Sigmoid(p.x.Row(r))
 		}
 	}
@@ -87,7 +74,7 @@ func (p *Path) VisibleMeans() {
 
 // DrawVisible replaces those means with a draw.
 func (p *Path) DrawVisible(key kernel.Key) {
-	if p.gaussian {
+	if p.model.Gaussian {
 		Jitter(p.x, p.scratch[:p.x.Cols], key)
 		return
 	}

@@ -7,27 +7,24 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// A Stack is the engine of stacked tempering: see dbn.StackedChain.
+// A Stack is the engine of stacked tempering: see dbn.DBN.Stacked.
 type Stack struct {
-	floors []*floor // lowest first
+	levels []*level // lowest first
 	key    kernel.Key
 
 	Rounds   int
-	Swapped  []int // between each floor and the next
+	Swapped  []int // between each level and the next
 	Arrivals int
 
 	means, visible   *matrix.Matrix
 	uniform, scratch []float32
 }
 
-// A floor is one RBM with its chains. Between rounds, h holds the input of its hidden units.
-type floor struct {
-	model    Model
-	up, down *kernel.Weights
-	b, c     []float32
-	x, h     *kernel.Batch
-	x2, h2   *kernel.Batch // the units' inputs, if a swap were made
-	fromTop  []bool        // whether each chain's state has been at the top since it was last at the bottom
+// A level is one RBM with its chains. Between rounds, h holds the input of its hidden units.
+type level struct {
+	layer
+	x2, h2  *kernel.Batch // the units' inputs, if a swap were made
+	fromTop []bool        // whether each chain's state has been at the top since it was last at the bottom
 }
 
 // NewStack starts each layer's chains at the rows of its matrix in start, which are standardised.
@@ -35,34 +32,30 @@ func NewStack(layers []Model, start []*matrix.Matrix, key kernel.Key) *Stack {
 	n, pixels := start[0].Rows, layers[0].W.Cols
 	s := &Stack{key: key, Swapped: make([]int, len(layers)-1), means: matrix.New(n, pixels), visible: matrix.New(n, pixels), uniform: make([]float32, n)}
 	for l, m := range layers {
-		w := kernel.Of(*m.W)
-		f := &floor{
-			model: m, up: kernel.Pack(w.T()), down: kernel.Pack(w), b: kernel.NewBias(m.B), c: kernel.NewBias(m.C),
-			x: kernel.NewBatch(n, w.Cols), h: kernel.NewBatch(n, w.Rows), x2: kernel.NewBatch(n, w.Cols), h2: kernel.NewBatch(n, w.Rows),
-			fromTop: make([]bool, n),
-		}
-		f.x.Set(kernel.Of(*start[l]))
+		w := m.W
+		f := &level{newLayer(m, n), kernel.NewBatch(n, w.Cols), kernel.NewBatch(n, w.Rows), make([]bool, n)}
+		f.Set(start[l])
 		f.up.Forward(f.h, f.x, kernel.Unit{Bias: f.c})
-		s.floors, s.scratch = append(s.floors, f), make([]float32, max(len(s.scratch), w.Rows, w.Cols))
+		s.levels, s.scratch = append(s.levels, f), make([]float32, max(len(s.scratch), w.Rows, w.Cols))
 	}
 	return s
 }
 
-// Next makes a Gibbs step on every floor. It goes from the top down, and offers each swap between the two halves
-// of the lower floor's step, so that a state can come all the way down in one round.
+// Next makes a Gibbs step on every level. It goes from the top down, and offers each swap between the two halves
+// of the lower level's step, so that a state can come all the way down in one round.
 func (s *Stack) Next() *matrix.Matrix {
-	key, top := s.key.At(s.Rounds), len(s.floors)-1
+	key, top := s.key.At(s.Rounds), len(s.levels)-1
 	s.Rounds++
 	for l := top; l >= 0; l-- {
-		f, key := s.floors[l], key.At(l)
-		squash(f.h)
+		f, key := s.levels[l], key.At(l)
+		sigmoid(f.h)
 		f.h.Draw(key.At(0))
 		f.down.Forward(f.x, f.h, kernel.Unit{Bias: f.b})
 		if l < top {
-			s.Swapped[l] += s.swap(f, s.floors[l+1], key.At(1))
+			s.Swapped[l] += s.swap(f, s.levels[l+1], key.At(1))
 		}
 		if !f.model.Gaussian {
-			squash(f.x)
+			sigmoid(f.x)
 		}
 		if l == 0 {
 			kernel.Copy(kernel.Of(*s.means), f.x.Mat)
@@ -73,20 +66,20 @@ func (s *Stack) Next() *matrix.Matrix {
 			f.x.Draw(key.At(2))
 		}
 	}
-	bottom := s.floors[0]
+	bottom := s.levels[0]
 	bottom.up.Forward(bottom.h, bottom.x, kernel.Unit{Bias: bottom.c})
 	for r, arrived := range bottom.fromTop {
 		if arrived {
 			s.Arrivals++
 		}
-		s.floors[top].fromTop[r], bottom.fromTop[r] = true, false
+		s.levels[top].fromTop[r], bottom.fromTop[r] = true, false
 	}
 	return bottom.model.ToData(s.means)
 }
 
-// swap offers to trade the lower floor's hidden state h for the upper floor's visible state v. Each state is next
+// swap offers to trade the lower level's hidden state h for the upper level's visible state v. Each state is next
 // used only through the input that it gives to the units opposite, so it is those inputs that are traded.
-func (s *Stack) swap(lower, upper *floor, key kernel.Key) (accepted int) {
+func (s *Stack) swap(lower, upper *level, key kernel.Key) (accepted int) {
 	h, v := lower.h, upper.x
 	lower.down.Forward(lower.x2, v, kernel.Unit{Bias: lower.b})
 	upper.up.Forward(upper.h, v, kernel.Unit{Bias: upper.c})
@@ -116,7 +109,7 @@ func (s *Stack) logP(state, bias, input []float32, gaussian bool) float64 {
 	return own + SumSoftplus(s.scratch[:copy(s.scratch, input)])
 }
 
-func squash(b *kernel.Batch) {
+func sigmoid(b *kernel.Batch) {
 	for r := range b.Rows {
 		kernel.Sigmoid(b.Row(r))
 	}
@@ -124,6 +117,6 @@ func squash(b *kernel.Batch) {
 
 // X returns the states of the lowest visible units.
 func (s *Stack) X() *matrix.Matrix {
-	s.floors[0].x.State(kernel.Of(*s.visible))
-	return s.floors[0].model.ToData(s.visible)
+	s.levels[0].x.State(kernel.Of(*s.visible))
+	return s.levels[0].model.ToData(s.visible)
 }

@@ -18,11 +18,11 @@ import (
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// The settings and the result of [Lab.Chains].
-type (
-	ChainConfig = measure.ChainConfig
-	ChainRun    = measure.ChainRun
-)
+// ChainConfig holds the settings of [Lab.Chains].
+type ChainConfig = measure.ChainConfig
+
+// ChainRun is the result of [Lab.Chains].
+type ChainRun = measure.ChainRun
 
 // Chains runs a sampler's chains as a batch and measures them. The chains start at
 // images of data.Train, and each is scored as by [Lab.Parzen]. The judge may be nil.

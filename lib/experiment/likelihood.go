@@ -18,11 +18,11 @@ import (
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// The settings and the result of [Lab.Bracket].
-type (
-	BracketConfig = measure.BracketConfig
-	Bracket       = measure.Bracket
-)
+// BracketConfig holds the settings of [Lab.Bracket].
+type BracketConfig = measure.BracketConfig
+
+// Bracket is the result of [Lab.Bracket].
+type Bracket = measure.Bracket
 
 // ExactLogZ returns the model's log Z by enumeration. One of its binary layers must have 25 units or fewer.
 func (l *Lab) ExactLogZ(model *rbm.RBM) (float64, error) {

@@ -86,9 +86,20 @@ func (l Look) page(f Figure) box {
 	}
 	return box{b.w * scale, b.h * scale, func(c draw.Canvas, _, _ vg.Length) {
 		c.Scale(float64(scale), float64(scale))
+		if image, ok := c.Canvas.(*vgimg.Canvas); ok {
+			c.Canvas = scaledLines{image, scale}
+		}
 		b.draw(c, 0, b.h)
 	}}
 }
+
+// scaledLines makes up for vgimg, whose Scale leaves the width of lines alone.
+type scaledLines struct {
+	*vgimg.Canvas
+	scale vg.Length
+}
+
+func (c scaledLines) SetLineWidth(w vg.Length) { c.Canvas.SetLineWidth(w * c.scale) }
 
 // colours gives each name in a figure one colour, and gathers the notes of its parts.
 func (l Look) colours(f Figure) (colours map[string]Colour, notes []string) {

@@ -81,4 +81,7 @@ func TestAPDFHoldsItsLabelsAsText(t *testing.T) {
 	if label := lo.Must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String("σ − π")); !bytes.Contains(content, []byte("("+label+") Tj")) {
 		t.Error("no text operator shows the label")
 	}
+	if strings.Contains(written(t, ".pdf", Gonum{Plot: g}), "/BM />") {
+		t.Error("a blend mode is empty, which strict readers refuse")
+	}
 }

@@ -77,9 +77,9 @@ func (c *pdfCanvas) paint(what func()) {
 	for _, set := range []func(r, g, b int){c.doc.SetDrawColor, c.doc.SetFillColor, c.doc.SetTextColor} {
 		set(int(colour.R), int(colour.G), int(colour.B))
 	}
-	c.doc.SetAlpha(float64(colour.A)/255, "")
+	c.doc.SetAlpha(float64(colour.A)/255, "Normal")
 	what()
-	c.doc.SetAlpha(1, "")
+	c.doc.SetAlpha(1, "Normal")
 }
 
 func (c *pdfCanvas) path(path vg.Path, style string) {

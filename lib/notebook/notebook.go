@@ -76,7 +76,7 @@ func New(preset Preset) *Session {
 // listen returns a context that ends on an interrupt. A cell's own loop may
 // never look at it, so the cell is ended shortly afterwards in any case.
 func (c *cell) listen() context.Context {
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) //nolint:govet // it lasts as long as the process
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // it lasts as long as the process
 	context.AfterFunc(ctx, func() {
 		if time.Sleep(1500 * time.Millisecond); c.bar.Busy() {
 			time.Sleep(2500 * time.Millisecond) // time to save a checkpoint; GoNB kills at five seconds

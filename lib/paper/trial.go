@@ -6,11 +6,11 @@ import (
 	"github.com/boltzlab/boltzlab/lib/compare"
 )
 
-// A claim is judged by the tests of package compare.
-type (
-	Test       = compare.Test
-	Difference = compare.Difference
-)
+// A Test is a verdict with its evidence.
+type Test = compare.Test
+
+// A Difference is the result of [Compare].
+type Difference = compare.Difference
 
 // Inconclusive is the verdict where a test cannot decide.
 const Inconclusive = compare.Inconclusive

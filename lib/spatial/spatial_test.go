@@ -134,7 +134,7 @@ func TestVerdicts(t *testing.T) {
 		"table":       {&table, spatial.NoLayout},
 		"one column":  {&dataset.Set{X: matrix.New(5, 1)}, spatial.NoLayout},
 	} {
-		if r := measure(t, c.set, spatial.Config{}); r.Verdict != c.want || !strings.Contains(r.String(), string(c.want)) {
+		if r := measure(t, c.set, spatial.Config{}); r.Verdict != c.want || !strings.Contains(r.String(), c.want) {
 			t.Errorf("%s: got %q, want %q", name, r, c.want)
 		}
 	}

@@ -71,7 +71,7 @@ func (b *jointBar) advance(job int, share float64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.shares[job] = max(b.shares[job], share)
-	b.Reporter.Progress(b.title, min(int(steps*lo.Mean(b.shares)), steps-1), steps)
+	b.Progress(b.title, min(int(steps*lo.Mean(b.shares)), steps-1), steps)
 }
 
 // A jobBar is one job's part of a jointBar. It cannot know how many tasks the job will run, so each fills most of what is left.

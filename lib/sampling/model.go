@@ -40,9 +40,10 @@ func (m Model) Encode(x *matrix.Matrix) *matrix.Matrix { return m.Stack().Encode
 func (m Model) Decode(h *matrix.Matrix) *matrix.Matrix { return m.Stack().Decode(h) }
 
 // Start starts one chain at each row of x.
-func (m Model) Start(x *matrix.Matrix, seed uint64) (Chain, error) { return m.usual().Start(x, seed) }
+func (m Model) Start(x *matrix.Matrix, seed uint64) (Chain, error) { return m.Sampler().Start(x, seed) }
 
-func (m Model) usual() Sampler {
+// Sampler returns the usual chain of the model: [Jacobian] for a CAE, and [Gibbs] for a DBN.
+func (m Model) Sampler() Sampler {
 	return lo.Ternary[Sampler](m.CAE != nil, Jacobian{m.CAE, m.Noise}, Gibbs{Model: m.DBN})
 }
 

@@ -86,7 +86,7 @@ func Work(sampler Sampler) float64 {
 	case interface{ Work() float64 }:
 		return s.Work()
 	case Model:
-		return Work(s.usual())
+		return Work(s.Sampler())
 	case Gibbs: // up and down in the top RBM, and then once down through the others
 		top, all := weights(s.Model)
 		return 2*top*float64(max(s.Steps, 1)) + all - top

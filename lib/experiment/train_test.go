@@ -141,7 +141,9 @@ func TestANewVersionTrainsAgainAndNaNIsNotKept(t *testing.T) {
 func TestTheLibrarysTrainersAreLearnersLikeAnyOther(t *testing.T) {
 	set, dir := spots().Train, t.TempDir()
 	for i, start := range []func() experiment.Learner{
-		func() experiment.Learner { return sure(rbm.NewTrainer(set.X, rbm.Config{Hidden: 3, Epochs: 2})) },
+		func() experiment.Learner {
+			return sure(rbm.NewLevelTrainer(sure(rbm.New(set.X, rbm.Config{Hidden: 3})), set.X, rbm.Level{}, rbm.Config{Epochs: 2}))
+		},
 		func() experiment.Learner { return sure(cae.NewTrainer(set.X, cae.Config{Hidden: 3, Epochs: 2})) },
 		func() experiment.Learner {
 			return sure(classify.NewMLPTrainer(set.X, set.Labels, nil, classify.MLPConfig{}))

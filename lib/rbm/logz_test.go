@@ -114,7 +114,7 @@ func TestAISMatchesExactOnTrainedModels(t *testing.T) {
 		{Hidden: 12, Epochs: 5, Rate: 0.05}, // nearly all its mass is far from the data: the fitted base alone is 18 nats short
 		{Hidden: 8, Epochs: 2, Units: Gaussian},
 	} {
-		trainer := sure(NewTrainer(digits, cfg))
+		trainer := sure(newTrainer(digits, cfg))
 		for s := range trainer.Steps() {
 			if err := trainer.Step(s); err != nil {
 				t.Fatal(err)

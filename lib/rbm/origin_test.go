@@ -9,7 +9,7 @@ import (
 )
 
 func TestAnUnfinishedModelHasOnlyItsFinishedEpochs(t *testing.T) {
-	trainer := ok(NewTrainer(binaryData(30, 8), Config{Hidden: 3, Epochs: 400}))
+	trainer := ok(newTrainer(binaryData(30, 8), Config{Hidden: 3, Epochs: 400}))
 	for s := range 20 * trainer.Steps() / 400 {
 		ok(0, trainer.Step(s))
 	}
@@ -30,7 +30,7 @@ func TestDrawsDependOnTheParametersAndNotOnTheCurve(t *testing.T) {
 
 func TestGoingOnDrawsAnew(t *testing.T) {
 	x, cfg := binaryData(30, 8), Config{Hidden: 3, Epochs: 1}
-	first := ok(NewTrainer(x, cfg))
+	first := ok(newTrainer(x, cfg))
 	second := ok(NewLevelTrainer(finish(t, first, 0), x, Level{}, cfg))
 	rows, key := first.(*trainer).engine.Batch(0, 0)
 	if otherRows, otherKey := second.(*trainer).engine.Batch(0, 0); key == otherKey || slices.Equal(rows, otherRows) {

@@ -181,7 +181,7 @@ func TestReconstructionErrorIsItsExpectation(t *testing.T) {
 
 func TestSavedModelsComeBackWhole(t *testing.T) {
 	for _, units := range []Units{Binary, Gaussian} {
-		m := finish(t, ok(NewTrainer(greyData(30, 7), Config{Hidden: 3, Epochs: 2, Units: units})), 0)
+		m := finish(t, ok(newTrainer(greyData(30, 7), Config{Hidden: 3, Epochs: 2, Units: units})), 0)
 		m.Origin.Settings, m.Origin.Seed = `{"a":1}`, math.MaxUint64
 		path := filepath.Join(t.TempDir(), "m.safetensors")
 		if err := m.Save(path); err != nil {

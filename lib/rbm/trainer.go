@@ -15,7 +15,7 @@ import (
 
 // Train returns an RBM trained on the rows of x. Package experiment adds a progress bar, checkpoints and a cache.
 func Train(x *matrix.Matrix, cfg Config) (*RBM, error) {
-	t, err := NewTrainer(x, cfg)
+	t, err := newTrainer(x, cfg)
 	for s := 0; err == nil && s < t.Steps(); s++ {
 		err = t.Step(s)
 	}
@@ -37,8 +37,8 @@ type trainer struct {
 	engine       *cd.Trainer `cache:"-"` // it follows from the other fields
 }
 
-// NewTrainer prepares to train a new RBM on the rows of x.
-func NewTrainer(x *matrix.Matrix, cfg Config) (Trainer, error) {
+// newTrainer prepares to train a new RBM on the rows of x.
+func newTrainer(x *matrix.Matrix, cfg Config) (Trainer, error) {
 	m, err := New(x, cfg)
 	if err != nil {
 		return nil, err

@@ -51,7 +51,7 @@ func TestTrainingLearnsThePatterns(t *testing.T) {
 	for name, cfg := range everyOption {
 		cfg.Hidden, cfg.Epochs = 12, 40
 		before := ok(ok(New(x, cfg)).ReconstructionError(x, 1))
-		m := finish(t, ok(NewTrainer(x, cfg)), 0)
+		m := finish(t, ok(newTrainer(x, cfg)), 0)
 		after := ok(m.ReconstructionError(x, 1))
 		if after > before/3 || math.Abs(float64(m.Curve[39])-after) > 1.5 {
 			t.Errorf("%s: the error went from %.1f to %.1f, and the curve ends at %.1f", name, before, after, m.Curve[39])
@@ -153,7 +153,7 @@ func TestDefaultLevelsCostAsMuchAsThePapers(t *testing.T) {
 func TestAStepAllocatesNothing(t *testing.T) {
 	for name, cfg := range everyOption {
 		cfg.Hidden, cfg.Epochs = 140, 10
-		trainer, s := ok(NewTrainer(greyData(25, 70), cfg)), 0
+		trainer, s := ok(newTrainer(greyData(25, 70), cfg)), 0
 		if n := testing.AllocsPerRun(5, func() { _ = trainer.Step(s); s++ }); n > 0 {
 			t.Errorf("%s: %g allocations a step", name, n)
 		}

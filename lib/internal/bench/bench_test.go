@@ -59,7 +59,7 @@ func rbmEpoch(b *testing.B, batch, copies int) {
 	for range copies - 1 {
 		x = matrix.Stack(x, set.X)
 	}
-	trainer := must(rbm.NewTrainer(x, rbm.Config{Epochs: 1, Batch: batch}))
+	trainer := must(rbm.NewLevelTrainer(must(rbm.New(x, rbm.Config{})), x, rbm.Level{}, rbm.Config{Epochs: 1, Batch: batch}))
 	train(b, trainer)
 	b.ReportMetric(must(trainer.Model().ReconstructionError(test.X, 1)), "quality")
 }

@@ -1,11 +1,6 @@
 package dataset
 
-import (
-	"math"
-	"slices"
-
-	"github.com/boltzlab/boltzlab/lib/matrix"
-)
+import "slices"
 
 // A Coding says how the values in a user's file become the numbers that a model works on, and how to get back.
 //
@@ -13,9 +8,12 @@ import (
 // result for a row never depends on the other rows of its file.
 type Coding struct {
 	Columns []string // the names in the file's header, or nil if it has none
-	Kinds   []Kind   // for each feature; nil for images
+	Kinds   []Kind   // for each column; nil for images
+	// Levels holds, for each column of categories, their names. It is nil if all the columns hold plain numbers.
+	Levels [][]string
 
-	// Low and High hold, for each feature, the values in the file that become 0 and 1.
+	// Low and High hold, for each column, the values in the file that become 0 and 1.
+	// In a column that has Levels, a cell's value is its place among them.
 	Low, High []float32
 	Clipped   bool // whether values beyond that range count as its ends
 
@@ -35,9 +33,10 @@ type Kind string
 
 // The kinds of column.
 const (
-	TwoLevel Kind = "two-level" // only its Low and its High, such as −1 and 1
-	Whole    Kind = "whole"     // whole numbers from its Low to its High, such as counts or ratings
-	Real     Kind = "real"
+	TwoLevel    Kind = "two-level"   // only its Low and its High, such as −1 and 1, or no and yes
+	Categorical Kind = "categorical" // one of three or more Levels
+	Whole       Kind = "whole"       // a real column that holds only whole numbers, such as counts
+	Real        Kind = "real"
 )
 
 // A Source records what was decided in reading the training file, where a few later rows might not show it.
@@ -62,36 +61,6 @@ func GreyLevels(shape Shape) *Coding {
 
 // FullScale reports whether all features have the range of an image format: 0 to 1, to 255 or to 65,535.
 func (c *Coding) FullScale() bool {
-	return len(c.Low) > 0 && slices.Min(c.Low) == 0 && slices.Max(c.Low) == 0 &&
+	return len(c.Low) > 0 && c.Levels == nil && slices.Min(c.Low) == 0 && slices.Max(c.Low) == 0 &&
 		slices.Min(c.High) == slices.Max(c.High) && slices.Contains([]float32{1, 255, 65535}, c.High[0])
-}
-
-// Decode returns a model's output in the file's units. Pixels are kept within their range.
-func (c *Coding) Decode(x *matrix.Matrix) *matrix.Matrix {
-	out := x.Clone()
-	for i, v := range out.Data {
-		if c.Images {
-			v = min(max(v, 0), 1)
-		}
-		low, high := float64(c.Low[i%x.Cols]), float64(c.High[i%x.Cols])
-		out.Data[i] = float32(low + float64(v)*(high-low))
-	}
-	return out
-}
-
-// DecodeSamples is Decode with each value moved to the nearest that its column can take.
-// A Gaussian unit may draw 1.9 for a column that holds only 0, 1 and 2.
-func (c *Coding) DecodeSamples(x *matrix.Matrix) *matrix.Matrix {
-	out := c.Decode(x)
-	for i := 0; i < len(out.Data) && c.Kinds != nil; i++ {
-		switch j := i % x.Cols; {
-		case c.Kinds[j] == TwoLevel && x.Data[i] < 0.5:
-			out.Data[i] = c.Low[j]
-		case c.Kinds[j] == TwoLevel:
-			out.Data[i] = c.High[j]
-		case c.Kinds[j] == Whole:
-			out.Data[i] = min(max(float32(math.Floor(float64(out.Data[i])+0.5)), c.Low[j]), c.High[j])
-		}
-	}
-	return out
 }

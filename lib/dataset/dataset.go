@@ -25,7 +25,7 @@ const Unlabelled = -1
 // Set is a collection of examples.
 type Set struct {
 	Name    string         // for captions; the methods that change the values add what they did
-	X       *matrix.Matrix // one example a row; the range of the training values is 0 to 1
+	X       *matrix.Matrix // one example a row; the range of the training values is 0 to 1, and an unknown value is NaN
 	Shape   Shape
 	Labels  []int    // for each row an index into Classes, or Unlabelled; nil if there are none
 	Classes []string // the names of the classes
@@ -134,6 +134,9 @@ func (s *Set) binarize(greys []float32, threshold float64) {
 			if v > cut {
 				on = math.Float32bits(1)
 			}
+			if matrix.IsGap(v) {
+				on = math.Float32bits(v)
+			}
 			bits[i] = math.Float32frombits(on)
 		}
 	})
@@ -143,6 +146,9 @@ func (s *Set) binarize(greys []float32, threshold float64) {
 // task on which likelihoods of MNIST are published. A threshold makes an easier one: never compare across the two.
 func (s *Set) BinarizeRandomly(seed uint64) *Set {
 	out := s.holding(matrix.NewRandom(seed).Bernoulli(s.X))
+	if matrix.HasGap(s.X.Data) {
+		out.X = matrix.Where(s.X.Known(), out.X, s.X)
+	}
 	out.rename("binarised at random")
 	out.recode(func(c *Coding) { c.Drawn = true })
 	return out

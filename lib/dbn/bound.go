@@ -2,7 +2,6 @@ package dbn
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
@@ -27,11 +26,12 @@ func (m *DBN) LowerBound(x *matrix.Matrix, logZ float64, seed uint64) ([]float64
 		return nil, err
 	}
 	for i, layer := range m.Layers[1:] {
+		x = m.Layers[i].DrawGaps(x, seed)
 		h := m.Layers[i].Hidden(x)
 		for r := range h.Rows {
 			kernel.Key(seed).At(i).At(r).Bernoulli(h.Row(r), h.Row(r))
 		}
-		below := hiddenFreeEnergy(m.Layers[i], h)
+		below := m.Layers[i].HiddenFreeEnergy(h)
 		for r, above := range layer.FreeEnergy(h) {
 			bound[r] += below[r] - above
 		}
@@ -50,8 +50,8 @@ func (m *DBN) LogLikelihood(x *matrix.Matrix, logZ float64) ([]float64, error) {
 	if own, err := bottom.LogLikelihood(x, logZ); err != nil || m.Depth() == 1 {
 		return own, err
 	}
-	if bottom.Units != rbm.Binary || bottom.W.Rows > gibbs.MostListed {
-		return nil, fmt.Errorf("the exact likelihood needs binary units, and at most %d in each lower hidden layer: use LowerBound", gibbs.MostListed)
+	if bottom.Units != rbm.Binary || matrix.HasGap(x.Data) || bottom.W.Rows > gibbs.MostListed {
+		return nil, fmt.Errorf("the exact likelihood needs binary units, no gaps, and at most %d in each lower hidden layer: use LowerBound", gibbs.MostListed)
 	}
 	// p(x) = Σₕ p(h)·p(x | h), where log p(x | h) = xᵀ·a − Σ log(1 + eᵃ) for a = b + Wᵀ·h.
 	h := matrix.States(bottom.W.Rows)
@@ -81,25 +81,4 @@ func (m *DBN) Unroll() *DBN {
 
 func upsideDown(m *rbm.RBM) *rbm.RBM {
 	return &rbm.RBM{W: m.W.Transpose(), B: slices.Clone(m.C), C: slices.Clone(m.B)}
-}
-
-// hiddenFreeEnergy returns −log p*(h), with the visible units summed or integrated out.
-func hiddenFreeEnergy(m *rbm.RBM, h *matrix.Matrix) []float64 {
-	if m.Units == rbm.Binary {
-		return upsideDown(m).FreeEnergy(h)
-	}
-	// A Gaussian's integral is its peak times its width.
-	logWidth := float64(m.W.Cols) * math.Log(2*math.Pi) / 2
-	scales := m.Scale
-	if m.Whitening != nil {
-		scales = m.Whitening.Scale
-	}
-	for _, scale := range scales {
-		logWidth += math.Log(float64(scale))
-	}
-	free := m.Energy(m.Visible(h), h)
-	for r := range free {
-		free[r] -= logWidth
-	}
-	return free
 }

@@ -45,6 +45,7 @@ func (m *DBN) Gibbs(start *matrix.Matrix, steps int, seed uint64) (*Chain, error
 	if steps < 0 {
 		return nil, fmt.Errorf("the number of Gibbs steps a frame is %d: use 1 or more", steps)
 	}
+	start = m.Layers[0].DrawGaps(start, seed)
 	c := &Chain{steps: cmp.Or(steps, 1), key: kernel.Key(seed).At(-1), below: m.Head(m.Depth() - 1), start: start.Clone(), model: m}
 	var err error
 	if c.top, err = m.Layers[m.Depth()-1].NewChain(c.below.Encode(start), seed); err != nil {
@@ -68,7 +69,7 @@ func (m *DBN) checkStart(start *matrix.Matrix) error {
 		return fmt.Errorf("the images have %d values, but the model takes %d: use data of the size it was trained on", start.Cols, bottom.Inputs())
 	}
 	for i, v := range start.Data {
-		if x := float64(v); math.IsNaN(x) || math.IsInf(x, 0) || bottom.Units == rbm.Binary && (x < 0 || x > 1) {
+		if x := float64(v); math.IsInf(x, 0) || bottom.Units == rbm.Binary && (x < 0 || x > 1) {
 			return fmt.Errorf("starting image %d has the value %g at position %d: scale the pixels to lie from 0 to 1", i/start.Cols, v, i%start.Cols)
 		}
 	}

@@ -50,7 +50,7 @@ func (c *clampedChain) step() {
 		kernel.Parallel(h.Rows, func(chain int) {
 			fromBelow := c.clamp.Evidence[chain]
 			if l > 0 {
-				fromBelow = gibbs.Evidence{W: layers[l].W, B: layers[l].B, Value: c.hidden[l-1].Row(chain), Weight: allKnown}
+				fromBelow = gibbs.Evidence{W: layers[l].W, B: layers[l].B, Units: layers[l].Layer(), Value: c.hidden[l-1].Row(chain), Weight: allKnown}
 			}
 			fromBelow.Sweep(h.Row(chain), fromAbove.Row(chain), uniform.Row(chain))
 		})

@@ -15,7 +15,7 @@ func (m *DBN) Stored() *store.Model {
 		one := layer.Stored()
 		s.Layers, s.Origin = append(s.Layers, one.Layers...), one.Origin
 		if i == 0 {
-			s.Mean, s.Scale, s.Whitening = one.Mean, one.Scale, one.Whitening
+			s.Mean, s.Scale, s.Whitening, s.Units, s.Baseline = one.Mean, one.Scale, one.Whitening, one.Units, one.Baseline
 		}
 	}
 	return s
@@ -30,7 +30,7 @@ func FromStored(s *store.Model) (*DBN, error) {
 	for i := range s.Layers {
 		one := &store.Model{Kind: "rbm", Layers: s.Layers[i : i+1], Origin: s.Origin}
 		if i == 0 {
-			one.Mean, one.Scale, one.Whitening = s.Mean, s.Scale, s.Whitening
+			one.Mean, one.Scale, one.Whitening, one.Units, one.Baseline = s.Mean, s.Scale, s.Whitening, s.Units, s.Baseline
 		}
 		layer, err := rbm.FromStored(one)
 		if err != nil {

@@ -33,6 +33,7 @@ func (m *DBN) Stacked(start *matrix.Matrix, steps int, seed uint64) (rbm.Temperi
 	if steps < 0 {
 		return nil, fmt.Errorf("the number of rounds a frame is %d: use 1 or more", steps)
 	}
+	start = m.Layers[0].DrawGaps(start, seed)
 	states := make([]*matrix.Matrix, m.Depth())
 	for l := range states {
 		states[l] = m.Head(l).Encode(start)
@@ -44,7 +45,7 @@ func (m *DBN) Stacked(start *matrix.Matrix, steps int, seed uint64) (rbm.Temperi
 
 func (m *DBN) engines() (layers []gibbs.Model) {
 	for _, l := range m.Layers {
-		layers = append(layers, gibbs.Of(l.W, l.B, l.C, l.Units == rbm.Gaussian, l.Mean, l.Scale, l.Whitening))
+		layers = append(layers, gibbs.Model{W: l.W, B: l.B, C: l.C, Units: l.Layer(), Mean: l.Mean, Scale: l.Scale, Whitening: l.Whitening})
 	}
 	return layers
 }

@@ -157,8 +157,8 @@ func (r *reader) gather(a *array, v view, rows []int) (*matrix.Matrix, error) {
 			offset := j/v.width*v.rowStride + j%v.width*v.columnStride
 			for i := from; i < from+len(starts); i++ {
 				value := pixel(starts[i-from] + offset)
-				if !(math.Abs(value) <= math.MaxFloat32) {
-					return nil, fmt.Errorf("array %q: value %d of example %d (both counted from 1) is %g; fill in or remove missing and infinite values",
+				if math.Abs(value) > math.MaxFloat32 {
+					return nil, fmt.Errorf("array %q: value %d of example %d (both counted from 1) is %g; remove that example, or write NaN for an unknown value",
 						a.name, j+1, rows[i]+1, value)
 				}
 				x.Data[i*x.Cols+j] = float32(value)

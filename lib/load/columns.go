@@ -71,7 +71,13 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 	}
 	// In a table of two values, any column looks like labels. Only one beside a large image is taken for them.
 	unnamed := p.columns == nil || isNumbered(p.columns) && oneOf(stem(p.columns[0]), "", "v", "x", "var", "col", "column", "c")
-	binary := !slices.ContainsFunc(p.x.Data, func(v float32) bool { return v != 0 && v != 1 && v != -1 })
+	binary := !slices.ContainsFunc(p.x.Data, func(v float32) bool { return v != 0 && v != 1 && v != -1 && !matrix.IsGap(v) })
+	if r.Label == none && unnamed && !binary && n > 2 && !r.fitsImage(n) && !r.fitsImage(n-1) {
+		if classes := filter(lo.Range(n), func(j int) bool { return looksLikeClasses(p.x, j) }); len(classes) == 1 && (classes[0] == 0 || classes[0] == n-1) {
+			features, _ := p.fileColumns()
+			p.classColumn = features[classes[0]].index + 1
+		}
+	}
 	if n < 2 || r.Label != "" || binary && unnamed && n <= 256 && r.Shape == "" || r.takeOneHot(p) {
 		return nil
 	}
@@ -114,6 +120,9 @@ func looksLikeClasses(x *matrix.Matrix, j int) bool {
 	var high float32
 	for i := range x.Rows {
 		v := x.At(i, j)
+		if matrix.IsGap(v) {
+			continue
+		}
 		if v != float32(int(v)) || v < -1 || v > 100 {
 			return false
 		}
@@ -179,6 +188,9 @@ func (p *part) dropColumns(drop ...int) {
 	p.x = &matrix.Matrix{Rows: p.x.Rows, Cols: len(keep), Data: data}
 	if p.columns != nil {
 		p.columns = pick(p.columns, keep)
+	}
+	if p.texts != nil {
+		p.texts = pick(p.texts, keep)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -20,6 +22,9 @@ type table struct {
 	columns []*column
 	numbers numbers
 	x       *matrix.Matrix
+	hasText bool   // whether some features are read as text
+	gap     string // where the first gap is
+	sheet   *sheet
 	labels  []string
 	splits  []split
 	known   map[string]string // each distinct label once, so that no label keeps its line in memory
@@ -62,12 +67,16 @@ func (r *reader) readCSV(src *source) ([]*part, error) {
 	if len(t.skipped) > 0 {
 		r.notef("Comments, totals, notes or repeated headers were skipped, on line(s) %s.", list(t.skipped))
 	}
-	p.x, p.labels, r.source.Headerless = t.x, t.labels, s.header == nil
+	if t.gap != "" && r.model.Low == nil && r.Shape == "" && r.holdsPictures(columns) {
+		return nil, advice.Errorf("%s, which in a file of images is usually damage; if the pixel is unknown, give the images' size with {Shape HxW}, and an RBM or a DBN will train on the others", t.gap)
+	}
+	p.x, p.texts, p.labels, p.sheet, r.source.Headerless = t.x, t.textsOf(p.places), t.labels, t.sheet, s.header == nil
 	if len(wanted) > 0 {
-		p.x, p.columns = p.x.Columns(convert(wanted, func(c *column) int { return sort.SearchInts(p.places, c.index) })), nil
+		order := convert(wanted, func(c *column) int { return sort.SearchInts(p.places, c.index) })
+		p.x, p.texts, p.places, p.columns = p.x.Columns(order), pick(p.texts, order), pick(p.places, order), nil
 	} else if err := r.dropRowNumbers(p); err != nil {
 		return nil, err
-	} else if p.labels == nil && r.Label == "" {
+	} else if p.labels == nil && oneOf(r.Label, "", none) && !t.hasText {
 		if err := r.labelsFromColumn(p, true); err != nil {
 			return nil, err
 		}
@@ -92,8 +101,14 @@ func (r *reader) readValues(src *source, s *survey, columns []*column, count int
 	}
 	for {
 		t := &table{survey: s, columns: columns, numbers: numbers{decimal: decimal}, x: &matrix.Matrix{Cols: count, Data: storage}, known: map[string]string{}}
-		if err := src.read(t.readRows); err != nil {
+		t.sheet = &sheet{src: src, survey: s}
+		for _, c := range filter(columns, func(c *column) bool { return c.role == featureRole && c.spelt(r) }) {
+			c.places, t.hasText = map[string]int{}, true
+		}
+		if err := s.eachRecord(src, t.add); err != nil {
 			return nil, err
+		} else if t.x.Rows == 0 {
+			return nil, errors.Join(errors.New("it has no rows of values"), t.footer)
 		}
 		n := t.numbers
 		switch r.source.Decimal = strings.Trim(string(n.decimal), "\x00"); {
@@ -108,23 +123,27 @@ func (r *reader) readValues(src *source, s *survey, columns []*column, count int
 		case n.decimal == ',':
 			r.notef("Numbers were read with a decimal comma.")
 		}
+		t.sheet.decimal = n.decimal
 		return t, nil
 	}
 }
 
-func (t *table) readRows(raw io.Reader) error {
-	in, before := decoded(raw), t.rows[0].line-1
+// eachRecord hands over the records from the first row of values on, each with its line.
+func (s *survey) eachRecord(src *source, use func(line int, cells []string) error) error {
+	return src.read(func(raw io.Reader) error { return s.readRecords(raw, use) })
+}
+
+func (s *survey) readRecords(raw io.Reader, use func(line int, cells []string) error) error {
+	in, before := decoded(raw), s.rows[0].line-1
 	for range before {
 		_, _ = in.ReadBytes('\n') // a fault shows again below
 	}
-	c := newCSVReader(in, t.separator)
+	c := newCSVReader(in, s.separator)
 	c.ReuseRecord = true
 	for {
 		cells, err := c.Read()
 		var bad *csv.ParseError
 		switch {
-		case errors.Is(err, io.EOF) && t.x.Rows == 0:
-			return errors.Join(errors.New("it has no rows of values"), t.footer)
 		case errors.Is(err, io.EOF):
 			return nil
 		case errors.As(err, &bad):
@@ -133,7 +152,7 @@ func (t *table) readRows(raw io.Reader) error {
 			return damaged(err)
 		}
 		line, _ := c.FieldPos(0)
-		if err := t.add(before+line, cells); err != nil {
+		if err := use(before+line, cells); err != nil {
 			return err
 		}
 	}
@@ -156,6 +175,9 @@ func (t *table) add(line int, cells []string) error {
 	}
 	held := len(t.x.Data)
 	label, where, err := t.parseRow(line, cells)
+	if err == nil && t.hasText {
+		err = t.checkText(line, cells, lead)
+	}
 	if err != nil {
 		t.x.Data = t.x.Data[:held]
 		numeric := len(filter(cells, func(cell string) bool { return countNumbers(trim(cell)) > 0 }))
@@ -174,11 +196,22 @@ func (t *table) add(line int, cells []string) error {
 		return t.footer
 	}
 	t.x.Rows++
+	t.sheet.lines = append(t.sheet.lines, line)
 	if label != nil {
 		t.labels = append(t.labels, *label)
 	}
 	if where != unmarked {
 		t.splits = append(t.splits, where)
+	}
+	return nil
+}
+
+// checkText catches the lines that are no rows of values, but that columns of text would take for one.
+func (t *table) checkText(line int, cells []string, lead string) error {
+	j := slices.IndexFunc(cells, func(cell string) bool { return trim(cell) != "" })
+	alone := t.width > 2 && firstFilled(cells[j+1:]) == "" && t.columns[j].places[lead] == len(t.columns[j].places)-1 && strings.Contains(lead, " ")
+	if alone || t.repeatsHeader(cells) || comment.MatchString(lead) && len(lead) > 1 {
+		return fmt.Errorf("line %d holds only %s, like a remark, but more rows follow; remove it", line, quote(lead))
 	}
 	return nil
 }
@@ -196,14 +229,14 @@ func (t *table) skip(line int, unlessLast error) {
 	}
 }
 
-// isTotal recognises a spreadsheet's summary row. In a column of text labels,
-// words such as "average" and "sum" are classes.
+// isTotal recognises a spreadsheet's summary row. In a column of text,
+// words such as "average" and "sum" are categories.
 func (t *table) isTotal(cells []string, lead string) bool {
 	if isDigit(lead[0]) || t.x.Rows == 0 {
 		return false
 	}
 	j := slices.IndexFunc(cells, func(cell string) bool { return trim(cell) != "" })
-	return totalWord.MatchString(lead) || summaryWord.MatchString(lead) && j < t.width && (t.columns[j].role != labelRole || !t.columns[j].text)
+	return totalWord.MatchString(lead) || summaryWord.MatchString(lead) && j < t.width && !t.columns[j].text
 }
 
 func (t *table) repeatsHeader(cells []string) bool {
@@ -223,9 +256,13 @@ func (t *table) parseRow(line int, cells []string) (label *string, where split, 
 		cell := cells[j]
 		switch c.role {
 		case featureRole:
-			err = t.addValue(cell)
+			if c.places != nil {
+				t.addText(c, cell)
+			} else {
+				err = t.addValue(line, c, cell)
+			}
 		case packedRole:
-			err = t.addPacked(trim(cell))
+			err = t.addPacked(line, c, trim(cell))
 		case labelRole:
 			text := t.intern(cell)
 			label = &text
@@ -266,7 +303,7 @@ func (t *table) widthError(line, found int) error {
 	return fmt.Errorf("line %d has too %s columns: %d, where %s %d; %s", line, amount, found, others, t.width, remedy)
 }
 
-func (t *table) addValue(cell string) error {
+func (t *table) addValue(line int, c *column, cell string) error {
 	if v, ok := t.numbers.parse(cell); ok {
 		t.x.Data = append(t.x.Data, float32(v))
 		return nil
@@ -274,17 +311,18 @@ func (t *table) addValue(cell string) error {
 	cell = cleanText(cell)
 	_, parses := new(numbers).parse(cell)
 	switch {
-	case cell == "":
-		return advice.Errorf("is empty; fill it in, remove the row, or leave the column out with {Ignore}")
 	case isMissing(cell):
-		return advice.Errorf("is %s, a missing value; fill it in, remove the row, or leave the column out with {Ignore}", quote(cell))
+		if t.x.Data = append(t.x.Data, matrix.Gap()); t.gap == "" {
+			t.gap = fmt.Sprintf("line %d, column %v is %s", line, c, lo.Ternary(cell == "", "empty", quote(cell)))
+		}
+		return nil
 	case parses:
 		return advice.Errorf("is %s, but the decimal mark is %q by {Decimal} or by the cells before it; use one mark throughout", quote(cell), string(t.numbers.decimal))
 	}
-	return advice.Errorf("is %s, not a finite number; correct it, or see {Label}, {Ignore} and {Header} if the column or row holds no features", quote(cell))
+	return advice.Errorf("is %s, not a finite number; correct it, or empty the cell if it is unknown, or give {Kind %s=categorical}; see {Label}, {Ignore} and {Header} if the column or row holds no features", quote(cell), c.option())
 }
 
-func (t *table) addPacked(cell string) error {
+func (t *table) addPacked(line int, c *column, cell string) error {
 	values := packedValues(cell)
 	if len(values) == 1 { // bits
 		values = strings.Split(cell, "")
@@ -293,7 +331,7 @@ func (t *table) addPacked(cell string) error {
 		return fmt.Errorf("holds %d values, where the first row has %d; complete or remove the row", len(values), t.x.Cols)
 	}
 	for i, value := range values {
-		if err := t.addValue(value); err != nil {
+		if err := t.addValue(line, c, value); err != nil {
 			return fmt.Errorf("has a value (number %d) that %w", i+1, err)
 		}
 	}

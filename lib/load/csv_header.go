@@ -36,22 +36,24 @@ func (rec record) isComment() bool {
 }
 
 // A typicalRow gives the counts that most rows of values have.
-type typicalRow struct{ width, filled, numeric int }
+type typicalRow struct{ width, filled, numeric, values int }
 
 // resembles reports whether rec is a row of values. A damaged one counts, so
 // that it is reported and not skipped.
 func (t typicalRow) resembles(rec record) bool {
 	whole := len(rec.cells) == t.width && 2*rec.filled > t.filled && 2*rec.numeric >= t.numeric
-	return rec.numeric > 0 && (whole || 2*rec.numeric > rec.filled && rec.numeric > 1) && !rec.isComment()
+	numbers := rec.numeric > 0 && (whole || 2*rec.numeric > rec.filled && rec.numeric > 1)
+	return (numbers || len(rec.cells) == t.width && rec.values > 0 && 2*rec.values > min(rec.known, t.values)) && !rec.isComment()
 }
 
 // findHeader divides the records into titles, the header and rows of values.
 func (r *reader) findHeader(s *survey, records []record) error {
-	numeric := filter(records, func(rec record) bool { return rec.numeric > 0 })
+	numeric := filter(records, func(rec record) bool { return rec.values > 0 })
 	typical := typicalRow{
 		width:   usual(numeric, func(rec record) int { return len(rec.cells) }),
 		filled:  usual(numeric, func(rec record) int { return rec.filled }),
 		numeric: usual(numeric, func(rec record) int { return rec.numeric }),
+		values:  usual(numeric, func(rec record) int { return rec.values }),
 	}
 	header, start, err := r.locate(records, typical)
 	if err != nil {
@@ -74,14 +76,17 @@ func (r *reader) findHeader(s *survey, records []record) error {
 	if s.rows = records[start:]; len(s.rows) == 0 {
 		return errors.New("it has a header but no rows of values")
 	}
-	s.setWidth(typical.width)
+	if header >= 0 && typical.numeric == 0 && r.model.Low == nil {
+		r.notef("Line %d was taken for the columns' names; {Header no} reads it as values.", records[header].line)
+	}
+	s.setWidth(typical.width, r.fileWidth()+len(r.model.Source.Skipped))
 	return nil
 }
 
 // locate returns the positions of the header, or -1, and of the first row of values.
 func (r *reader) locate(records []record, typical typicalRow) (header, start int, err error) {
 	if start = slices.IndexFunc(records, typical.resembles); start < 0 {
-		return 0, 0, advice.Errorf("no row at its top holds mostly numbers; if the table starts further down give {Skip}, and if the separator is unusual give {Separator}")
+		return 0, 0, advice.Errorf("no row at its top holds mostly numbers or categories; if the table starts further down give {Skip}, and if the separator is unusual give {Separator}")
 	}
 	// Of several rows of names the last counts, unless another names a model's columns or the labels, or it repeats itself as units do.
 	headers := filter(lo.Range(start), func(i int) bool { return isHeader(records[i], typical.width, typical.filled) })
@@ -110,17 +115,18 @@ func (r *reader) locate(records []record, typical typicalRow) (header, start int
 // isDamagedRow tells a row of values from what may stand under a header: a
 // comment, or a row of words such as units.
 func isDamagedRow(rec record) bool {
-	return !rec.isComment() && (rec.numeric > 0 || rec.filled == 1 || slices.ContainsFunc(rec.cells, func(c string) bool { return c != "" && isMissing(c) }))
+	return !rec.isComment() && (rec.numeric > 0 || 2*rec.values >= rec.filled || rec.filled == 1 || slices.ContainsFunc(rec.cells, func(c string) bool { return c != "" && isMissing(c) }))
 }
 
 // setWidth leaves out the columns at the right that are empty and have no name.
-func (s *survey) setWidth(width int) {
+// A model may know that there are at least so many.
+func (s *survey) setWidth(width, least int) {
 	if s.header != nil {
 		width = len(s.header)
 	}
 	for s.width = width; s.width > 1; s.width-- {
 		j := s.width - 1
-		if s.header != nil && s.header[j] != "" || slices.ContainsFunc(s.rows, func(rec record) bool { return len(rec.cells) == width && rec.cells[j] != "" }) {
+		if s.header == nil && s.width == least || s.header != nil && s.header[j] != "" || slices.ContainsFunc(s.rows, func(rec record) bool { return len(rec.cells) == width && rec.cells[j] != "" }) {
 			break
 		}
 	}
@@ -181,7 +187,7 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 	rising, counting := steps(rec)
 	n := rec.numeric
 	likePandas := rec.cells[0] == "0" && counting == n-1 && (n > 3 || slices.Contains(r.model.Kinds, dataset.Real))
-	if len(rest) == 0 || r.model.Source.Headerless && n == len(rec.cells) && r.placesOf(n) != nil && !likePandas {
+	if n == 0 || len(rest) == 0 || r.model.Source.Headerless && n == len(rec.cells) && r.placesOf(n) != nil && !likePandas {
 		return false, nil
 	}
 	counts := counting >= n-1-min(n/8, 1) && n >= 2 && !slices.ContainsFunc(rest[:min(len(rest), 3)], func(other record) bool {

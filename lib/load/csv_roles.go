@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/samber/lo"
 
+	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
@@ -29,12 +29,14 @@ const (
 
 // A column is one column of a text file, as the top of the file shows it.
 type column struct {
-	index int
-	name  string
-	cells []string // the sample's cells that are not missing
-	text  bool     // most of them are not numbers
-	count int      // numbers in a cell
-	role  role
+	index  int
+	name   string
+	cells  []string // the sample's cells that are not missing
+	text   bool     // most of them are not numbers
+	count  int      // numbers in a cell
+	role   role
+	places map[string]int // of each different cell, if the column is a feature that is read as text
+	kind   dataset.Kind   // if an option or a model says so
 }
 
 func (c *column) String() string {
@@ -44,9 +46,16 @@ func (c *column) String() string {
 	return quote(c.name)
 }
 
+// option returns the column's name, or its number where the name would need quoting in a shell.
+func (c *column) option() string {
+	return lo.Ternary(plainName.MatchString(c.name), c.name, strconv.Itoa(c.index+1))
+}
+
 var (
+	plainName   = regexp.MustCompile(`^\pL[\pL\d_.-]*$`)
 	labelColumn = regexp.MustCompile(`(?i)^(y|labels?|class(es)?|targets?|digit|category|emotion|expression|species|klasse|classe|clase|etiqueta|(class|label|target)[ _.]?(label|id|name|index))$`)
 	indexColumn = regexp.MustCompile(`(?i)^(unnamed: \d+(\.\d+)?|\.\.\.1|#|id|index|idx|level_0|nr\.?|no\.?|row|rownames?|row\.names|(row|image|img|sample|example)[ _.]?(id|no|number|index)|file|file[ _.]?(name|path)|path)$`)
+	wholeNumber = regexp.MustCompile(`^-?\d{1,2}(\.0)?$`)
 	bitString   = regexp.MustCompile(`^[01]{4,}$`)
 	splitColumn = regexp.MustCompile(`(?i)^(usage|split|set|subset|partition)$`)
 )
@@ -58,7 +67,7 @@ func splitNamed(cell string) split { return splitWords[stem(cell)] }
 
 func describeColumns(s *survey) []*column {
 	columns := make([]*column, s.width)
-	rows := filter(s.rows, func(rec record) bool { return rec.numeric > 0 && len(rec.cells) >= s.width })
+	rows := filter(s.rows, func(rec record) bool { return rec.values > 0 && len(rec.cells) >= s.width })
 	for j := range columns {
 		c := &column{index: j}
 		if s.header != nil {
@@ -97,8 +106,18 @@ func (c *column) distinct() bool { return len(lo.Uniq(c.cells)) == len(c.cells) 
 // assignRoles decides what each column is for: by the options, then by its name, then by its cells.
 // The wanted columns are a model's features. If there are any, they are the only ones.
 func (r *reader) assignRoles(s *survey, columns, wanted []*column) error {
-	for _, c := range wanted {
-		c.role = wantedRole
+	pictures := r.holdsPictures(columns)
+	for j, c := range wanted {
+		if c.role = wantedRole; lo.NthOrEmpty(r.model.Levels, j) != nil {
+			c.kind = dataset.Categorical
+		}
+	}
+	asked, err := r.askedKinds(columns)
+	if err != nil {
+		return err
+	}
+	for j, kind := range asked {
+		columns[j].kind, columns[j].role = kind, featureRole
 	}
 	for _, name := range r.Ignore {
 		if name == none {
@@ -110,7 +129,7 @@ func (r *reader) assignRoles(s *survey, columns, wanted []*column) error {
 		}
 		c.role = ignoredRole
 	}
-	free := func(c *column) bool { return c.role == featureRole }
+	free := func(c *column) bool { return c.role == featureRole && c.kind == "" }
 	named := r.Label != "" && !oneOf(r.Label, none, first, last)
 	if named {
 		if c, err := findColumn(columns, "Label", r.Label); err == nil {
@@ -122,20 +141,22 @@ func (r *reader) assignRoles(s *survey, columns, wanted []*column) error {
 	for i, c := range filter(columns, free) {
 		switch {
 		case splitColumn.MatchString(c.name) && slices.ContainsFunc(c.cells, func(cell string) bool { return splitNamed(cell) != unmarked }):
-			c.role = splitRole
+			c.role = lo.Ternary(r.form == nil, splitRole, ignoredRole) // a file that is to be filled stays whole
 		case oneOf(none, r.Ignore...):
 		case isIndexColumn(c.name) && (c.text || c.distinct() || strings.HasPrefix(c.name, "Unnamed")), i == 0 && c.name == "" && s.header != nil:
 			r.ignoreIndex(c)
 		}
 	}
-	var err error
 	if !named {
-		err = r.chooseLabel(filter(columns, free))
+		err = r.chooseLabel(s, filter(columns, free), pictures || len(wanted) > 0)
 	}
 	if len(wanted) > 0 { // a doubt about the labels does not concern a trained model
 		return r.keepOnly(wanted, columns)
 	}
-	return cmp.Or(err, r.leaveOutText(filter(columns, free)))
+	for _, c := range filter(columns, free) {
+		c.kind = lo.Ternary(r.kindOfAll() == dataset.Real, "", r.kindOfAll())
+	}
+	return cmp.Or(err, r.sortText(filter(columns, free), pictures))
 }
 
 func (r *reader) keepOnly(wanted, columns []*column) error {
@@ -155,40 +176,14 @@ func (r *reader) keepOnly(wanted, columns []*column) error {
 // idColumn matches names such as userId, movie_id and itemID.
 var idColumn = regexp.MustCompile(`(?i:[ _.]id|^(user|item|movie|product|customer)(id)?)$|[a-z]I[dD]$`)
 
-func (r *reader) leaveOutText(free []*column) error {
-	if ids := filter(free, func(c *column) bool { return idColumn.MatchString(c.name) && !c.distinct() }); len(ids) > 1 && len(r.Ignore) == 0 {
-		return advice.Errorf("columns %s hold ids, so each row seems to be one rating or event, and not one example; pivot it to a row for each %v and a column for each %v, "+
-			"as pandas's pivot_table(index=%[2]v, columns=%[3]v, values=…) does, or leave the ids out with {Ignore}", list(ids), ids[0], ids[1])
-	}
-	for _, c := range filter(free, func(c *column) bool { return c.text && c.role == featureRole }) {
-		if c.looksMeasured() || c.count > 0 {
-			return advice.Errorf("column %v holds text such as %s, not plain numbers; leave it out with {Ignore %v}, or make it the labels with {Label %v}", c, quote(c.firstText()), c, c)
-		}
-		c.role = ignoredRole
-		r.notef("Column %v holds text such as %s, and was left out; {Label %v} makes it the labels.", c, quote(c.cells[0]), c)
-	}
-	return nil
-}
-
 func (r *reader) ignoreIndex(c *column) {
 	c.role = ignoredRole
 	r.notef("Column %v was taken for the rows' numbers or names, and left out; {Label %v} makes it the labels.", c, c)
 }
 
-func (c *column) firstText() string {
-	return c.cells[slices.IndexFunc(c.cells, func(cell string) bool { return countNumbers(cell) == 0 })]
-}
-
-// looksMeasured reports whether text is numbers in disguise: dates, prices or
-// values with a unit.
-func (c *column) looksMeasured() bool {
-	cell := c.firstText()
-	return strings.ContainsAny(cell, "0123456789") && (!strings.ContainsFunc(cell, unicode.IsLetter) || isDigit(cell[0]) && strings.Contains(cell, " "))
-}
-
 // chooseLabel marks the column of labels among the free ones. Unnamed columns
-// of numbers are judged later, from all their values.
-func (r *reader) chooseLabel(free []*column) error {
+// of numbers are judged later, from all their values. If the labels are no part of an example, they are apart.
+func (r *reader) chooseLabel(s *survey, free []*column, apart bool) error {
 	if oneOf(r.Label, first, last) && len(free) > 0 {
 		free[columnAt(r.Label, len(free))].role, r.used["label"] = labelRole, true
 		return nil
@@ -201,8 +196,16 @@ func (r *reader) chooseLabel(free []*column) error {
 	if len(found) == 0 {
 		found = prefer(texts, func(c *column) bool { return !c.distinct() })
 		found = filter(found, func(c *column) bool { return !c.distinct() || len(c.cells) < 10 })
+		if !apart && (len(found) > 1 || len(free) == 1) { // a table of categories
+			found = nil
+		}
 	}
 	switch {
+	case r.Label == none && !apart:
+		if len(found) == 1 && lo.EveryBy(found[0].cells, wholeNumber.MatchString) && len(lo.Uniq(found[0].cells)) > 2 && !found[0].distinct() {
+			s.classColumn = found[0].index + 1
+		}
+		return nil
 	case r.Label == none:
 		for _, c := range found {
 			c.role = ignoredRole
@@ -246,9 +249,9 @@ func findFeatures(s *survey, columns []*column) (p *part, count int, err error) 
 		return nil, 0, advice.Errorf("column %v holds a whole example in each cell, so it is unclear what to do with %s; use {Label} or {Ignore} on them",
 			packed[0], list(append(features, packed[1:]...)))
 	case len(features) == 0:
-		return nil, 0, advice.Errorf("no column of numbers is left for the features; check {Separator}, {Label} and {Ignore}")
+		return nil, 0, advice.Errorf("no column is left for the features; check {Separator}, {Label} and {Ignore}")
 	}
-	p = &part{places: convert(features, func(c *column) int { return c.index }), width: s.width}
+	p = &part{places: convert(features, func(c *column) int { return c.index }), width: s.width, classColumn: s.classColumn}
 	if s.header != nil {
 		p.columns = pick(s.header, p.places)
 	}

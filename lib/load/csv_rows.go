@@ -11,7 +11,7 @@ import (
 // dropRowNumbers leaves out a first feature that counts the rows from 0 or 1.
 func (r *reader) dropRowNumbers(p *part) error {
 	x := p.x
-	if slices.Contains(r.Ignore, none) || x.Cols < 2 || x.Rows < 3 || x.At(0, 0) != 0 && x.At(0, 0) != 1 || r.fitsImage(x.Cols) || x.Cols == r.fileWidth() || r.Shape == field && x.Rows < 5 {
+	if slices.Contains(r.Ignore, none) || p.text(0) != nil || x.Cols < 2 || x.Rows < 3 || x.At(0, 0) != 0 && x.At(0, 0) != 1 || r.fitsImage(x.Cols) || x.Cols == r.fileWidth() || r.Shape == field && x.Rows < 5 {
 		return nil
 	}
 	for i := range x.Rows {

@@ -26,19 +26,22 @@ type record struct {
 	line    int // from 1
 	cells   []string
 	filled  int // cells that are not empty
+	known   int // and are no word for a gap either
 	numeric int // cells that hold numbers
+	values  int // cells that hold numbers or categories
 }
 
 // A survey is what the top of a file shows.
 type survey struct {
-	lines     int
-	size      int64
-	invalid   int // the first line that is not valid text, or 0
-	separator rune
-	skip      int      // lines before the table, as given by an option or a "sep=" line
-	header    []string // nil if there is none
-	rows      []record // the first rows of values
-	width     int      // cells in a row, not counting empty ones at its end
+	lines       int
+	size        int64
+	invalid     int // the first line that is not valid text, or 0
+	separator   rune
+	skip        int      // lines before the table, as given by an option or a "sep=" line
+	header      []string // nil if there is none
+	rows        []record // the first rows of values
+	width       int      // cells in a row, not counting empty ones at its end
+	classColumn int      // as in a part
 }
 
 // scanText measures a file, keeping only its first lines.
@@ -75,20 +78,23 @@ func (r *reader) surveyText(src *source) (*survey, error) {
 		candidates = []rune{r.separator}
 	}
 	// The best separator reveals the most numbers. Of two that do, it gives more of them a cell of their own.
+	// Where there are none, it gives the most rows the same number of cells.
 	var records []record
 	var best []int
 	for _, separator := range candidates {
 		found, count := sampleRecords(top, separator, s.skip)
-		score := []int{count, lo.SumBy(found, func(rec record) int { return rec.numeric }), 0}
-		if separator != ' ' && slices.ContainsFunc(found, func(rec record) bool { return len(rec.cells) > 1 }) {
-			score[2]++
+		width := usual(found, func(rec record) int { return len(rec.cells) })
+		score := []int{count, lo.SumBy(found, func(rec record) int { return rec.numeric }), lo.CountBy(found, func(rec record) bool { return width > 1 && len(rec.cells) == width })}
+		words := 2*count < lo.SumBy(found, func(rec record) int { return rec.filled })
+		if separator == ' ' && best != nil && (words && 2*best[2] > len(records) || score[0] == best[0] && score[1] == best[1] && best[2] > 0) {
+			continue // these spaces stand within cells
 		}
 		if slices.Compare(score, best) > 0 {
 			best, records, s.separator = score, found, separator
 		}
 	}
-	if best[0] == 0 {
-		return nil, advice.Errorf("it is text with no rows of numbers at its top; if they start further down give {Skip}, and if the separator is unusual give {Separator}")
+	if countValues(records, r.model.Levels); !slices.ContainsFunc(records, func(rec record) bool { return rec.values > 0 }) {
+		return nil, advice.Errorf("it is text with no rows of numbers or categories at its top; if they start further down give {Skip}, and if the separator is unusual give {Separator}")
 	}
 	return s, r.findHeader(s, records)
 }

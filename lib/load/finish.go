@@ -32,12 +32,17 @@ func (r *reader) assemble(name string, parts []*part) (*Data, error) {
 	if r.tfd != nil {
 		parts = append(parts, r.tfd.labelled)
 	}
+	if err := r.dropEmpty(parts); err != nil {
+		return nil, err
+	}
 	sets := make([]*dataset.Set, len(parts))
 	for i, p := range parts {
+		sets[i] = &dataset.Set{Name: name}
+		r.form.keep(sets[i], p)
 		if err := r.layOut(p, parts[0]); err != nil {
 			return nil, err
 		}
-		sets[i] = &dataset.Set{Name: name, X: p.x, Shape: p.shape}
+		sets[i].X, sets[i].Shape = p.x, p.shape
 	}
 	data := &Data{Format: r.format, Files: lo.FilterMap(r.files, func(f *source, _ int) (string, bool) { return f.path, f.format != "" })}
 	data.Train = sets[0]
@@ -76,25 +81,60 @@ func (r *reader) code(data *Data, parts []*part, sets []*dataset.Set) (err error
 		return coding.Split{Set: sets[i], Role: lo.Ternary(p.split == unmarked, "", p.split.String()), White: p.white, Fractions: p.fractions}
 	})
 	if r.model.Low != nil {
-		splits[0].Role = "given" // they need not be for training
-		c := r.extended(parts[0])
-		return cmp.Or(convert(splits, func(s coding.Split) error { return r.coder().Follow(c, s) })...)
+		err = r.follow(parts, splits)
+	} else {
+		err = r.fit(data, parts, splits)
 	}
-	c, p := sets[0].Coding, parts[0]
+	for i := 0; i < len(sets) && err == nil; i++ {
+		set := sets[i]
+		if gaps := lo.CountBy(set.X.Data, matrix.IsGap); gaps > 0 {
+			r.notef("%d of the %d %s cells are unknown.", gaps, len(set.X.Data), cmp.Or(splits[i].Role, "labelled"))
+		}
+		if err = r.checkValues(set.Len(), set.Coding.Units().Len()); err == nil {
+			set.X = set.Coding.Expand(set.X)
+		}
+	}
+	return err
+}
+
+func (r *reader) follow(parts []*part, splits []coding.Split) (err error) {
+	splits[0].Role = "given" // they need not be for training
+	c := r.extended(parts[0])
+	for i := 0; i < len(parts) && err == nil; i++ {
+		if err = r.followLevels(parts[i]); err == nil {
+			parts[i].coding, err = r.coder().Follow(c, splits[i])
+		}
+	}
+	return err
+}
+
+func (r *reader) fit(data *Data, parts []*part, splits []coding.Split) error {
+	c, p := splits[0].Coding, parts[0]
 	if c == nil { // a built-in set has one
 		if p.places != nil {
 			r.source.Skipped = lo.Without(lo.Range(p.width), p.places...)
 		}
 		c = &dataset.Coding{Columns: p.columns, Shape: p.shape, Guessed: p.guessed, Source: r.source}
-		// The columns of a narrow or named table are different quantities.
-		mixed := p.shape.Width == 0 && (p.x.Cols < smallestSide*smallestSide || p.columns != nil && !isNumbered(p.columns))
-		data.greys, err = r.coder().Fit(c, splits, mixed)
+		reals, err := r.chooseKinds(parts)
+		if err == nil {
+			c.Levels, err = r.findLevels(parts)
+		}
+		if err == nil {
+			data.greys, err = r.coder().Fit(c, splits, p.mixed(), reals)
+		}
+		if err != nil {
+			return err
+		}
+		if slices.Contains(c.Kinds, dataset.Categorical) { // its rows are longer than the file's, so no shape fits them
+			c.Shape, c.Guessed = dataset.Shape{}, false
+		} else if p.guessed {
+			r.notef("Rows of %d values are drawn as %d×%[2]d images, but treated as a table; if they are images, give {Shape %[2]dx%[2]d}.", p.x.Cols, p.shape.Width)
+		}
 	}
-	for _, set := range sets {
-		set.Coding = c
-	}
-	if err != nil {
-		return err
+	for _, s := range splits {
+		if s.Coding = c; c.Shape.Width == 0 {
+			s.Shape = c.Shape
+		}
 	}
 	return r.coder().ResizeAll(c, splits)
 }
@@ -119,7 +159,7 @@ func (r *reader) layOut(p, training *part) error {
 	}
 	turn := p.turned != asked
 	switch {
-	case r.Shape == "table":
+	case r.Shape == "table", r.Shape == "" && (slices.ContainsFunc(p.texts, func(cells []string) bool { return len(cells) > 2 })):
 		p.shape = dataset.Shape{}
 	case r.Shape == field:
 		p.x, p.shape = &matrix.Matrix{Rows: 1, Cols: len(p.x.Data), Data: p.x.Data}, dataset.Shape{Height: len(p.x.Data) / cmp.Or(p.shape.Width, n), Width: cmp.Or(p.shape.Width, n)}
@@ -155,7 +195,7 @@ func (r *reader) layOut(p, training *part) error {
 	if r.Transpose && p.shape.Height < 2 {
 		return advice.Errorf("{Transpose} is for images; give their size with {Shape HxW}")
 	}
-	if turn && p.shape.Height > 1 {
+	if p.wasTurned = turn && p.shape.Height > 1; p.wasTurned {
 		(&dataset.Set{X: p.x, Shape: dataset.Shape{Height: p.shape.Width, Width: p.shape.Height}}).TransposeInPlace()
 	}
 	if turn && p.turned {
@@ -175,9 +215,7 @@ func (r *reader) guessShape(p *part) dataset.Shape {
 	}
 	if s := side(n); s >= smallestSide && (p.columns == nil || isNumbered(p.columns)) {
 		pixels := p.pixels || p.columns != nil && namesPixels(p.columns[0])
-		if p.guessed = !pixels && !p.turned && !r.Transpose && r.Resize == ""; p.guessed {
-			r.notef("Rows of %d values are drawn as %d×%[2]d images, but treated as a table; if they are images, give {Shape %[2]dx%[2]d}.", n, s)
-		} else {
+		if p.guessed = !pixels && !p.turned && !r.Transpose && r.Resize == ""; !p.guessed {
 			r.notef("Rows of %d values were taken for %d×%[2]d images; {Shape HxW}, signal or table says otherwise.", n, s)
 		}
 		return dataset.Shape{Height: s, Width: s}

@@ -80,7 +80,7 @@ func oneHot(rows, classes int, at func(row, class int) float64) []string {
 
 // numberClasses gives the sets their labels, with one numbering for all splits.
 func (r *reader) numberClasses(parts []*part, sets []*dataset.Set) error {
-	spelling := r.spellings(lo.CountValues(lo.FlatMap(parts, func(p *part, _ int) []string { return p.labels })))
+	spelling := r.spellings(lo.CountValues(lo.FlatMap(parts, func(p *part, _ int) []string { return p.labels })), "The labels")
 	labels := slices.DeleteFunc(lo.UniqValues(spelling), isMissing)
 	if r.Label == none || len(labels) == 0 {
 		return nil
@@ -148,18 +148,22 @@ func (r *reader) classify(labels, names []string) (number map[string]int, classe
 // plainWords are in lower case, in capitals or capitalised. In "a", "Aa" or "AaBb" the case may be the meaning.
 var plainWords = regexp.MustCompile(`^(\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,})([ _-]\pL+)*\.?$`)
 
+func folded(label string) string {
+	return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(label), "."))
+}
+
 // spellings gives each label its commonest spelling, so that "Tulip" and "tulip." are of the class "tulip".
-func (r *reader) spellings(counts map[string]int) map[string]string {
+func (r *reader) spellings(counts map[string]int, what string) map[string]string {
 	spelling := map[string]string{}
-	for _, same := range lo.PartitionBy(slices.Sorted(maps.Keys(counts)), func(label string) string { return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(label), ".")) }) {
+	for _, same := range lo.PartitionBy(slices.Sorted(maps.Keys(counts)), folded) {
 		words := lo.EveryBy(same, func(label string) bool {
-			return plainWords.MatchString(norm.NFKC.String(label)) && len(label) > 2 && !isMissing(label)
+			return plainWords.MatchString(norm.NFKC.String(label)) && len(label) > 2 && !isMissing(label) || oneOf(folded(label), "y", "n", "no")
 		})
 		for _, label := range same {
 			spelling[label] = lo.Ternary(words, lo.MaxBy(same, func(a, b string) bool { return cmp.Or(counts[a]-counts[b], len(b)-len(a)) >= 0 }), label)
 		}
 		if len(same) > 1 {
-			r.notef("The labels %s differ only in their spelling, and were taken for %s.", list(same), lo.Ternary(words, "one class", "separate classes"))
+			r.notef("%s %s differ only in their spelling, and were taken for %s.", what, list(same), lo.Ternary(words, "one", "separate ones"))
 		}
 	}
 	return spelling

@@ -50,7 +50,8 @@ func (r *reader) modelColumns(s *survey, columns []*column) (found []*column, er
 		case r.model.Images: // pixels are known by their order
 			return nil, nil
 		default:
-			return nil, fmt.Errorf("it has no column %s, which the model was trained on; the model's columns are %s, and the file's are %s", quote(name), list(r.model.Columns), list(columns))
+			return nil, fmt.Errorf("it has no column %s, which the model was trained on; the model's columns are %s, and the file's are %s%s",
+				quote(name), list(r.model.Columns), list(columns), lo.Ternary(r.form == nil, "", "; to have a column filled, add it with empty cells"))
 		}
 	}
 	return found, nil
@@ -64,7 +65,7 @@ func (r *reader) labelsMoved(features, others []*column) bool {
 	}
 	levels := func(c *column) int { return len(lo.Uniq(c.cells)) }
 	corner := max(levels(features[0]), levels(features[len(features)-1]))
-	return lo.SomeBy(features, func(c *column) bool { return c.text }) ||
+	return lo.SomeBy(lo.Range(len(features)), func(j int) bool { return features[j].text && lo.NthOrEmpty(r.model.Levels, j) == nil }) ||
 		r.model.Images && len(others[0].cells) >= 20 && levels(others[0]) == 1 && corner > 1 && corner <= 10
 }
 

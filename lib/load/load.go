@@ -1,6 +1,6 @@
 // Package load reads the files that people keep their data in.
 //
-// [Open] reads data to train on, and [OpenFor] reads later data for a trained model. Each tells IDX, CSV, LIBSVM, NumPy, MAT, image and
+// [Open] reads data to train on, and [OpenFor] reads later data for a trained model. Each tells IDX, CSV, LIBSVM, FASTA, NumPy, MAT, image and
 // archive files apart by content, brings the values into [0, 1] and returns them with
 // a list of what it assumed. Where a file has two likely readings it returns an
 // error that names the setting which decides between them. Messages name a
@@ -34,8 +34,8 @@ type Data struct {
 	Files     []string // the paths of all that was read
 	Synthetic bool     // drawn by the library, not observed
 
-	// Low and High hold, for each feature, the values in the file that
-	// became 0 and 1, so x·(High − Low) + Low is in the file's units.
+	// Low and High hold, for each column, the values in the file that became 0 and 1, so x·(High − Low) + Low is in the
+	// file's units. A categorical column has several values in x: see [dataset.Coding.Decode].
 	Low, High []float32
 
 	Folds *Folds // nil unless the file has TFD's layout
@@ -54,6 +54,11 @@ func Open(nameOrPath string, opts Options) (*Data, error) {
 // found by name, and the values are scaled, turned, resized and binarised as the training file's were.
 // None is clipped for being unusual. With the zero Coding it is Open.
 func OpenFor(model dataset.Coding, nameOrPath string, opts Options) (*Data, error) {
+	return openFor(model, nameOrPath, opts, nil)
+}
+
+// openFor keeps what is needed to write the file again in form, unless that is nil.
+func openFor(model dataset.Coding, nameOrPath string, opts Options, form *Form) (*Data, error) {
 	if opts.Resize == "" && model.Source.Resized.Width > 0 {
 		opts.Resize = fmt.Sprintf("%dx%d", model.Shape.Height, model.Shape.Width)
 	}
@@ -61,7 +66,9 @@ func OpenFor(model dataset.Coding, nameOrPath string, opts Options) (*Data, erro
 	if err != nil {
 		return nil, err
 	}
-	r.model = model
+	if r.model, r.form = model, form; model.Low != nil {
+		r.kinds = nil // the model's own hold
+	}
 	if nameOrPath == "mnist" || nameOrPath == "faces" {
 		return r.builtIn(nameOrPath)
 	}
@@ -95,6 +102,7 @@ type reader struct {
 	tfd       *tfdIndex
 	files     []*source // on disk
 	inArchive bool
+	form      *Form
 }
 
 // A split says what a group of rows is for.
@@ -111,22 +119,28 @@ func (s split) String() string { return [...]string{"unmarked", "training", "val
 
 // A part is one split as a format's reader found it, before scaling.
 type part struct {
-	file      string
-	split     split
-	x         *matrix.Matrix
-	shape     dataset.Shape // zero if the file gives flat rows
-	labels    []string      // nil if there are none; "" is an unlabelled row
-	classes   []string      // names for integer labels, if the file has them
-	columns   []string      // the header's names of the features, if any
-	pixels    bool          // the column that holds a whole example in each cell is named as pixels
-	guessed   bool          // the shape comes from the length of the rows alone
-	places    []int         // where each feature stands among the file's columns, if those are not all features
-	width     int           // the number of those columns
-	fractions bool          // the file declares floats or booleans
-	entries   []entry       // of LIBSVM text, in place of x
-	base      string        // and the first index, if its heading gives it
-	white     float32       // for pictures, which arrive in [0, 1]: the file's value of white
-	turned    bool          // images are stored column by column, as in EMNIST
+	file        string
+	split       split
+	x           *matrix.Matrix
+	shape       dataset.Shape  // zero if the file gives flat rows
+	labels      []string       // nil if there are none; "" is an unlabelled row
+	classes     []string       // names for integer labels, if the file has them
+	columns     []string       // the header's names of the features, if any
+	pixels      bool           // the column that holds a whole example in each cell is named as pixels
+	guessed     bool           // the shape comes from the length of the rows alone
+	places      []int          // where each feature stands among the file's columns, if those are not all features
+	width       int            // the number of those columns
+	fractions   bool           // the file declares floats or booleans
+	entries     []entry        // of LIBSVM text, in place of x
+	base        string         // and the first index, if its heading gives it
+	white       float32        // for pictures, which arrive in [0, 1]: the file's value of white
+	texts       [][]string     // for each feature that is text, its different cells, to which x points; nil for an array
+	classColumn int            // the number, from 1, of a column that would be the labels but for the Label option
+	names       []string       // of the sequences in a FASTA file
+	sheet       *sheet         // where the rows stand in a CSV file
+	turned      bool           // images are stored column by column, as in EMNIST
+	wasTurned   bool           // x has been transposed
+	coding      dataset.Coding // the model's, with the range that this part was read on
 }
 
 func (r *reader) notef(format string, args ...any) {
@@ -170,7 +184,7 @@ func (r *reader) readFile(src *source) (parts []*part, err error) {
 		return nil, src.problem
 	}
 	parts, err = map[string]func(*source) ([]*part, error){
-		formatCSV: r.readCSV, formatLIBSVM: r.readLIBSVM, formatImage: r.readImage, formatMAT: r.readMAT,
+		formatCSV: r.readCSV, formatLIBSVM: r.readLIBSVM, formatFASTA: r.readFASTA, formatImage: r.readImage, formatMAT: r.readMAT,
 		formatIDX: r.readArrayFile, formatNPY: r.readArrayFile, formatNPZ: r.readArchive, formatTar: r.readArchive,
 	}[src.format](src)
 	if err != nil {

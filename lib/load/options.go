@@ -45,6 +45,11 @@ type Options struct {
 	// 1). The single entry "none" keeps a column that looks like row numbers.
 	Ignore []string
 
+	// Kind overrules the kind that a column of a table is taken for. An entry is "COLUMN=KIND", with the column's name
+	// or number and "two-level", "categorical" or "real". A bare "categorical" is for every column, and a bare "real"
+	// for every column of numbers that has more than two values.
+	Kind []string
+
 	// Header says whether a CSV file has a row of column names: "yes" or "no".
 	Header string
 
@@ -74,6 +79,7 @@ type settings struct {
 	low, high     float64       // equal unless given as LOW:HIGH
 	separator     rune
 	limit         int64
+	kinds         []kindOption
 }
 
 const (
@@ -93,6 +99,8 @@ func newReader(o Options) (*reader, error) {
 	r.shape, r.resize = parseShape(o.Shape), parseShape(o.Resize)
 	r.low, r.high = parseRange(o.Scale)
 	r.separator = parseSeparator(o.Separator)
+	var kindsParse bool
+	r.kinds, kindsParse = parseKinds(o.Kind)
 	for _, c := range []struct {
 		field string
 		value any
@@ -100,6 +108,7 @@ func newReader(o Options) (*reader, error) {
 		want  string
 	}{
 		{"Shape", o.Shape, r.shape.Width > 0 || oneOf(o.Shape, "", "signal", "table", field), "HxW such as 28x20, signal, table or field"},
+		{"Kind", strings.Join(o.Kind, ","), kindsParse, "COLUMN=two-level, COLUMN=categorical or COLUMN=real, or a kind alone for all columns"},
 		{"Base", o.Base, oneOf(o.Base, "", "0", "1"), "0 or 1"},
 		{"Resize", o.Resize, r.resize.Width > 0 || o.Resize == "", "HxW such as 48x48"},
 		{"Scale", o.Scale, r.low < r.high || oneOf(o.Scale, "", "minmax", "columns"), "LOW:HIGH such as 0:4095, minmax or columns"},

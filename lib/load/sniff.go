@@ -67,7 +67,7 @@ func sniff(head []byte) (string, error) {
 	}
 	text, _ := io.ReadAll(decoded(bytes.NewReader(head))) // it is in memory
 	if !slices.ContainsFunc(text, func(b byte) bool { return b < '\t' }) {
-		return lo.Ternary(libsvmLine.Match(text), formatLIBSVM, formatCSV), nil
+		return lo.If(libsvmLine.Match(text), formatLIBSVM).ElseIf(fastaStart.Match(text), formatFASTA).Else(formatCSV), nil
 	}
 	return "", fmt.Errorf("unknown format: it starts with % x; if it is text, %s; docs/data.md lists the other formats", head[:min(len(head), 8)], saveAsUTF8)
 }

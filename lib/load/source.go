@@ -21,6 +21,7 @@ const (
 	formatIDX    = "IDX"
 	formatCSV    = "CSV"
 	formatLIBSVM = "LIBSVM"
+	formatFASTA  = "aligned FASTA"
 	formatNPY    = "NumPy .npy"
 	formatNPZ    = "NumPy .npz" // or any other zip archive
 	formatTar    = "tar"

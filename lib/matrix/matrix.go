@@ -113,6 +113,16 @@ func (m *Matrix) Columns(cols []int) *Matrix {
 	return out
 }
 
+// SetColumns is the reverse of Columns: it copies the columns of values into the given columns of m.
+func (m *Matrix) SetColumns(cols []int, values *Matrix) {
+	for r := range m.Rows {
+		from, to := values.Row(r), m.Row(r)
+		for i, c := range cols {
+			to[c] = from[i]
+		}
+	}
+}
+
 // Clone returns a copy.
 func (m *Matrix) Clone() *Matrix {
 	data := kernel.Zeros(len(m.Data))

@@ -75,7 +75,7 @@ func NewDensity(stored *store.Model, train *matrix.Matrix) (d Density, err error
 		return d, fmt.Errorf("only an RBM, a DBN or a DBM has a likelihood, and %w", err)
 	}
 	lower := stored.Layers[:len(stored.Layers)-1]
-	d.Exact = len(lower) == 0 || stored.Mean == nil && stored.Whitening == nil &&
+	d.Exact = len(lower) == 0 || stored.Binary() && !matrix.HasGap(train.Data) &&
 		!slices.ContainsFunc(lower, func(l store.Layer) bool { return l.Weight.Rows > gibbs.MostListed })
 	d.Base = d.atTop(train.Evenly(2000))
 	return d, nil
@@ -107,7 +107,7 @@ func (d Density) Bracket(mean float64, test *matrix.Matrix, cfg BracketConfig, a
 	}
 	start := d.atTop(test.Evenly(cmp.Or(max(cfg.Runs, 0), 100)))
 	if d.Top.Units == rbm.Binary {
-		start = matrix.NewRandom(cfg.Seed).Bernoulli(start)
+		start = matrix.NewRandom(cfg.Seed).Bernoulli(d.Top.DrawGaps(start, cfg.Seed))
 	}
 	var earlier []Bracket
 	for steps := min(500, cfg.Temperatures); ; steps = min(4*steps, cfg.Temperatures) {

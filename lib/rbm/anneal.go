@@ -12,7 +12,6 @@ import (
 	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
-	"github.com/boltzlab/boltzlab/lib/internal/pieces"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -107,7 +106,7 @@ func (m *RBM) NewAnnealer(data, start *matrix.Matrix, cfg AISConfig) (descent.Tr
 	for r := range rows {
 		rows[r], p.Beta[r] = r*start.Rows/cfg.Runs, 1
 	}
-	p.Set(m.standardized(start.Take(rows)))
+	p.Set(m.standardized(m.DrawGaps(start.Take(rows), cfg.Seed)))
 	p.Look()
 	p.DrawHidden(p.key.At(-1))
 	p.Pause()
@@ -118,20 +117,17 @@ func (a *annealer) reverse() bool { return a.plain == nil }
 
 func (m *RBM) newRuns(data *matrix.Matrix, n int, key kernel.Key) *runs {
 	b0 := m.baseBiases(data)
-	logZ0 := m.Units.logSum(slices.Clone(b0)) + float64(m.W.Rows)*math.Ln2 + m.logConstant()
+	logZ0 := m.Layer().LogSum(b0) + float64(m.W.Rows)*math.Ln2 + m.logConstant()
 	return &runs{Path: gibbs.NewPath(m.engine(), b0, n), key: key, logZ0: logZ0, logW: make([]float32, n), gained: make([]float64, n)}
 }
 
 // baseBiases gives the visible units of the base the means of the data, which keeps the path short;
 // without data they are 0. The hidden units are not fitted: on MNIST that lost modes.
 func (m *RBM) baseBiases(data *matrix.Matrix) []float32 {
-	switch {
-	case data == nil:
+	if data == nil {
 		return make([]float32, m.W.Cols)
-	case m.Units == Binary:
-		return pieces.Logits(m.standardized(data).ColumnMeans())
 	}
-	return m.standardized(data).ColumnMeans()
+	return m.Layer().Biases(m.standardized(matrix.Row(data.KnownMeans())).Data, leastMean)
 }
 
 func (a *annealer) Steps() int { return (a.temperatures-1)/a.length + 1 }

@@ -18,11 +18,12 @@ type Chain struct {
 	random *matrix.Random
 }
 
-// NewChain starts one chain at each row of start.
+// NewChain starts one chain at each row of start. Any gaps are drawn first, given the rest of their row.
 func (m *RBM) NewChain(start *matrix.Matrix, seed uint64) (*Chain, error) {
 	if err := m.accept(start); err != nil {
 		return nil, err
 	}
+	start = m.DrawGaps(start, seed)
 	c := &Chain{model: m, engine: gibbs.NewChain(m.engine(), start.Rows, kernel.Key(seed).At(chainDraws)), start: start.Clone(), random: matrix.NewRandom(seed, chainDraws)}
 	c.set(start)
 	return c, nil

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/internal/memory"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/visible"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -20,7 +19,21 @@ type Units int
 const (
 	Binary   Units = iota // for data in [0, 1]; a value between is read as a probability
 	Gaussian              // for grey levels that matter, on any scale
+	// Mixed gives each column of a table the units of its own kind: binary, softmax or Gaussian. Training starts from the
+	// table's baseline, and learns the covariance of the real columns too. The kinds are in the set's coding: see [NewMixed].
+	Mixed
 )
+
+// layer returns the kinds of n such units. Mixed ones have the given groups.
+func (u Units) layer(groups visible.Layer, n int) visible.Layer {
+	switch u {
+	case Binary:
+		return visible.Of(visible.Binary, n)
+	case Gaussian:
+		return visible.Of(visible.Gaussian, n)
+	}
+	return groups
+}
 
 // Schedule is how the learning rate changes over a run, or over each level of a partitioned run.
 type Schedule int
@@ -98,7 +111,7 @@ func (c Config) WithDefaults() (Config, error) {
 	need(!erases || c.Rate <= c.Decay, "Rate", c.Rate, "a far lower one, such as 0.06")
 	need(c.Decay >= 0 && (!erases || c.Rate > c.Decay), "Decay", c.Decay, "a number from 0 to below 1/Rate, such as 0.0001")
 	need(c.Schedule >= Constant && c.Schedule <= ConstantThenGeometric, "Schedule", c.Schedule, "one of the package's constants, such as Linear")
-	need(c.Units == Binary || c.Units == Gaussian, "Units", c.Units, "Binary or Gaussian")
+	need(c.Units >= Binary && c.Units <= Mixed, "Units", c.Units, "Binary, Gaussian or Mixed")
 	need(math.Abs(c.HiddenBias) <= 30, "HiddenBias", c.HiddenBias, "a number from −30 to 30, such as −3")
 	need(c.Whiten == whiten.Config{} || c.Units == Gaussian, "Whiten", c.Whiten, "it with Gaussian units only")
 	return c, errors.Join(err, c.Whiten.Check())
@@ -109,7 +122,7 @@ func (c Config) For(start *RBM) (Config, error) {
 	switch {
 	case start == nil:
 	case c.Units == Gaussian && start.Units != Gaussian:
-		return c, errors.New("the settings ask for Gaussian units, but the model to go on from has binary ones: leave Units out")
+		return c, errors.New("the settings ask for Gaussian units, but the model to go on from has others: leave Units out")
 	case c.Hidden != 0 && c.Hidden != start.W.Rows:
 		return c, fmt.Errorf("the settings ask for %d hidden units, but the model to go on from has %d: ask for those, or for none", c.Hidden, start.W.Rows)
 	default:
@@ -121,36 +134,6 @@ func (c Config) For(start *RBM) (Config, error) {
 // fits refuses training that the machine has no memory for.
 func (c Config) fits(x *matrix.Matrix) error {
 	return memory.Layer{Visible: x.Cols, Hidden: c.Hidden, Batch: max(min(c.Batch, x.Rows), c.Chains), Examples: x.Rows}.Check()
-}
-
-func (m *RBM) accept(x *matrix.Matrix) error {
-	if x != nil && x.Cols != m.Inputs() {
-		return fmt.Errorf("the examples have %d values, but the model takes %d: use data of the size it was made for", x.Cols, m.Inputs())
-	}
-	return checkData(x, m.Units)
-}
-
-// checkData makes sure that the units can take x.
-func checkData(x *matrix.Matrix, units Units) error {
-	if x == nil || x.Rows == 0 || x.Cols == 0 {
-		return errors.New("the data is empty: give at least one example of at least one value")
-	}
-	if kernel.IsBinary(x.Data) {
-		return nil
-	}
-	low, high := float32(0), float32(1)
-	if units == Gaussian {
-		low, high = -math.MaxFloat32, math.MaxFloat32
-	}
-	i := slices.IndexFunc(x.Data, func(v float32) bool { return !(v >= low && v <= high) })
-	if i < 0 {
-		return nil
-	}
-	remedy := "binary units take values from 0 to 1; divide grey levels by 255, or use Gaussian units"
-	if v := float64(x.Data[i]); math.IsNaN(v) || math.IsInf(v, 0) {
-		remedy = "remove that example or fill the value in"
-	}
-	return fmt.Errorf("example %d has the value %g at position %d: %s", i/x.Cols, x.Data[i], i%x.Cols, remedy)
 }
 
 // LikelihoodConfig returns settings for the best model of MNIST, with its pixels drawn as 0 or 1, that

@@ -9,6 +9,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/visible"
 )
 
 const mostListed = 25
@@ -23,14 +24,14 @@ func (m *RBM) Enumerable() bool {
 // For Gaussian units p is a density on the scale of the data.
 func (m *RBM) ExactLogZ(ctx context.Context) (float64, error) {
 	const block = 256
-	w, listed, other := m.W, m.C, m.B
+	w, listed, other, summed := m.W, m.C, m.B, m.Layer()
 	if m.Units == Binary && m.W.Cols < m.W.Rows {
-		w, listed, other = m.W.Transpose(), m.B, m.C
+		w, listed, other, summed = m.W.Transpose(), m.B, m.C, visible.Of(visible.Binary, m.W.Rows)
 	}
 	if !m.Enumerable() {
 		return 0, fmt.Errorf("an exact log Z would sum over 2^%d states: use a layer of at most %d binary units, or estimate it by annealed importance sampling", w.Rows, mostListed)
 	}
-	total := 1 << w.Rows
+	total, units := 1<<w.Rows, gibbs.NewUnits(summed)
 	states := matrix.New(min(block, total), w.Rows)
 	terms := make([]float64, states.Rows+1)
 	logZ := math.Inf(-1)
@@ -44,7 +45,7 @@ func (m *RBM) ExactLogZ(ctx context.Context) (float64, error) {
 		input := matrix.Mul(states, w)
 		input.Add(1, matrix.Row(other))
 		for r, own := range matrix.MulT(states, matrix.Row(listed)).Data {
-			terms[r] = float64(own) + m.Units.logSum(input.Row(r))
+			terms[r] = float64(own) + units.LogSum(input.Row(r))
 		}
 		terms[states.Rows] = logZ
 		logZ = floats.LogSumExp(terms)
@@ -52,26 +53,28 @@ func (m *RBM) ExactLogZ(ctx context.Context) (float64, error) {
 	return logZ + m.logConstant(), nil
 }
 
-// logSum sums out a layer of independent units with inputs a, which it may overwrite: log Σₓ exp(aᵀ·x)
-// for binary units, and for Gaussian ones log ∫ exp(aᵀ·z) N(z; 0, I) dz = ½‖a‖².
-func (u Units) logSum(a []float32) (sum float64) {
-	if u == Binary {
-		return gibbs.SumSoftplus(a)
+// HiddenFreeEnergy returns −log Σₓ exp(−E(x, h)) for each row of h: the free energy with the visible units summed out.
+func (m *RBM) HiddenFreeEnergy(h *matrix.Matrix) []float64 {
+	mustHave(h, m.W.Rows, "hidden")
+	free, units, constant := make([]float64, h.Rows), gibbs.NewUnits(m.Layer()), m.logConstant()
+	input := matrix.Mul(h, m.W).Plus(matrix.Row(m.B))
+	for r, own := range matrix.MulT(h, matrix.Row(m.C)).Data {
+		free[r] = -float64(own) - units.LogSum(input.Row(r)) - constant
 	}
-	for _, v := range a {
-		sum += float64(v) * float64(v) / 2
-	}
-	return sum
+	return free
 }
 
-// logConstant is the part of a Gaussian model's log Z that logSum leaves out:
+// logConstant is the part of log Z that [visible.Layer.LogSum] leaves out for Gaussian units:
 // the normal's own constant, the energy's ½‖b‖², and the change of scale from z to x.
-func (m *RBM) logConstant() float64 {
-	if m.Units == Binary {
-		return 0
+func (m *RBM) logConstant() (sum float64) {
+	for _, i := range m.Layer().Real() {
+		sum += (math.Log(2*math.Pi) - float64(m.B[i])*float64(m.B[i])) / 2
 	}
-	sum := float64(len(m.B))*math.Log(2*math.Pi)/2 - Gaussian.logSum(m.B)
-	for _, s := range m.engine().Scale {
+	scales := m.Scale
+	if m.Whitening != nil {
+		scales = m.Whitening.Scale
+	}
+	for _, s := range scales {
 		sum += math.Log(float64(s))
 	}
 	return sum

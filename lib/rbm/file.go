@@ -9,7 +9,7 @@ import (
 
 // Stored returns the model as a file holds it, sharing its memory.
 func (m *RBM) Stored() *store.Model {
-	s := &store.Model{Kind: "rbm", Mean: m.Mean, Scale: m.Scale, Whitening: m.Whitening, Origin: m.Origin}
+	s := &store.Model{Kind: "rbm", Mean: m.Mean, Scale: m.Scale, Whitening: m.Whitening, Units: m.Groups, Baseline: m.Baseline, Origin: m.Origin}
 	s.Layers = []store.Layer{{Weight: m.W, VisibleBias: m.B, HiddenBias: m.C, Curve: m.Curve}}
 	if m.Units == Gaussian && m.Mean == nil && m.Whitening == nil { // in a file, a scaling or a whitening is what marks Gaussian units
 		s.Mean, s.Scale = make([]float32, len(m.B)), slices.Repeat([]float32{1}, len(m.B))
@@ -23,8 +23,10 @@ func FromStored(s *store.Model) (*RBM, error) {
 		return nil, fmt.Errorf("it holds a %s of %d layers, not an RBM: load it with the package of that name", s.Kind, len(s.Layers))
 	}
 	l := s.Layers[0]
-	m := &RBM{W: l.Weight, B: l.VisibleBias, C: l.HiddenBias, Mean: s.Mean, Scale: s.Scale, Whitening: s.Whitening, Curve: l.Curve, Origin: s.Origin}
-	if s.Mean != nil || s.Whitening != nil {
+	m := &RBM{W: l.Weight, B: l.VisibleBias, C: l.HiddenBias, Mean: s.Mean, Scale: s.Scale, Whitening: s.Whitening, Groups: s.Units, Baseline: s.Baseline, Curve: l.Curve, Origin: s.Origin}
+	if s.Units != nil {
+		m.Units = Mixed
+	} else if s.Mean != nil || s.Whitening != nil {
 		m.Units = Gaussian
 	}
 	return m, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -46,6 +47,8 @@ func (l Level) Resolve(rows, visible, hidden int) (Level, error) {
 func (m *RBM) resolve(l Level, rows int) (Level, error) {
 	l, err := l.Resolve(rows, m.Inputs(), m.W.Rows)
 	switch {
+	case err == nil && m.Units == Mixed && (len(l.Partition.Blocks) > 1 || !slices.IsSorted(l.Partition.Blocks[0])):
+		return l, errors.New("Mixed units cannot be partitioned, since a category's units belong together: use Binary or Gaussian ones")
 	case err != nil || m.Whitening == nil:
 		return l, err
 	case len(l.Partition.Blocks) > 1:

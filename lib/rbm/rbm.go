@@ -4,7 +4,8 @@
 // units h with biases c, weights W, and p(x, h) = exp(−E(x, h))/Z. Matrices hold one example a row.
 //
 // Gaussian visible units have variance 1 on the scale z = (x − Mean)/Scale, or else are the whitened
-// data. Every method takes and returns x on the scale of the data.
+// data. Every method takes and returns x on the scale of the data. For a table, each column can have units of
+// its own kind, and a cell may be a gap: see package visible, [NewMixed] and [RBM.Fill].
 //
 // Read this file for the model and cd.go for its training. A [Trainer] makes the same updates several times faster.
 package rbm
@@ -15,6 +16,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/store"
+	"github.com/boltzlab/boltzlab/lib/visible"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -23,10 +25,13 @@ type RBM struct {
 	W           *matrix.Matrix // hidden × visible
 	B, C        []float32      // visible and hidden biases
 	Units       Units          // of the visible layer
+	Groups      visible.Layer  // for Mixed units, which are of which kind
 	Mean, Scale []float32      // for Gaussian units; nil means 0 and 1
 	// Whitening, for Gaussian units, stands in place of Mean and Scale. There is then one visible unit for
 	// each of its axes, and p is a density along those alone.
 	Whitening *whiten.Whitening
+
+	Baseline *store.Baseline // for a model of a table, the plain one that it has to beat: see [RBM.Plain]
 
 	Curve  []float32 // the reconstruction error on up to 500 training examples after each epoch
 	Origin store.Origin
@@ -34,31 +39,33 @@ type RBM struct {
 
 // Inputs returns the number of values in an example.
 func (m *RBM) Inputs() int {
-	if m.Whitening != nil {
+	if m.Whitening != nil && m.Units != Mixed {
 		return len(m.Whitening.Mean)
 	}
 	return m.W.Cols
 }
 
-// Hidden returns p(h = 1 | x) = σ(c + W·x).
-func (m *RBM) Hidden(x *matrix.Matrix) *matrix.Matrix { return m.input(m.standardized(x)).Sigmoid() }
+// Layer returns the kind of each visible unit.
+func (m *RBM) Layer() visible.Layer { return m.Units.layer(m.Groups, m.W.Cols) }
 
-// Visible returns the mean of x given h: σ(b + Wᵀ·h), or b + Wᵀ·h for Gaussian units.
+// Hidden returns p(h = 1 | x) = σ(c + W·x). For a row with gaps it is the mean of that over the gaps.
+func (m *RBM) Hidden(x *matrix.Matrix) *matrix.Matrix {
+	h := m.input(m.standardized(x)).Sigmoid()
+	m.eachWithGaps(x, func(r int, g gaps) { copy(h.Row(r), g.hidden()) })
+	return h
+}
+
+// Visible returns the mean of x given h: σ(b + Wᵀ·h) for binary units, b + Wᵀ·h for Gaussian ones, and the
+// softmax of it for a category.
 func (m *RBM) Visible(h *matrix.Matrix) *matrix.Matrix {
 	mustHave(h, m.W.Rows, "hidden")
 	a := matrix.Mul(h, m.W).Plus(matrix.Row(m.B))
-	if m.Units == Binary {
-		a = a.Sigmoid()
-	}
-	return m.engine().ToData(a)
+	return m.engine().ToData(m.Layer().Means(a))
 }
 
 // Draw returns states of the visible units that have the given means, such as those of Visible.
 func (m *RBM) Draw(means *matrix.Matrix, r *matrix.Random) *matrix.Matrix {
-	if m.Units == Binary {
-		return r.Bernoulli(means)
-	}
-	return m.engine().ToData(m.standardized(means).Plus(r.Normal(means.Rows, m.W.Cols)))
+	return m.engine().ToData(m.Layer().Draw(m.standardized(means), r))
 }
 
 // Encode is Hidden, under the name that the experiments on representations call.
@@ -78,21 +85,28 @@ func (m *RBM) Energy(x, h *matrix.Matrix) []float64 {
 }
 
 // FreeEnergy returns F(x) = −log Σₕ exp(−E(x, h)) = −bᵀ·x − Σⱼ log(1 + exp(cⱼ + Wⱼ·x)), so that p(x) = exp(−F(x))/Z.
+// For a row with gaps the sum runs over those too, so that p is the probability of the known cells.
 func (m *RBM) FreeEnergy(x *matrix.Matrix) []float64 {
-	return m.energy(x, func(_, _ int, a float64) float64 { return softplus(a) })
+	free := m.energy(x, func(_, _ int, a float64) float64 { return softplus(a) })
+	m.eachWithGaps(x, func(r int, g gaps) { free[r] = g.freeEnergy() })
+	return free
 }
 
 // energy subtracts a term for each hidden unit j, with input a, from the energy of the visible units alone.
 func (m *RBM) energy(x *matrix.Matrix, term func(r, j int, a float64) float64) []float64 {
 	z := m.standardized(x)
 	a := m.input(z)
-	e := make([]float64, x.Rows)
+	e, layer := make([]float64, x.Rows), m.Layer()
 	for r := range e {
-		for i, v := range z.Row(r) {
-			if v, b := float64(v), float64(m.B[i]); m.Units == Gaussian {
-				e[r] += (v - b) * (v - b) / 2
-			} else {
-				e[r] -= b * v
+		row := z.Row(r)
+		for _, g := range layer {
+			gaussian := g.Kind == visible.Gaussian
+			for i := g.From; i < g.To; i++ {
+				if v, b := float64(row[i]), float64(m.B[i]); gaussian {
+					e[r] += (v - b) * (v - b) / 2
+				} else {
+					e[r] -= b * v
+				}
 			}
 		}
 		for j, v := range a.Row(r) {

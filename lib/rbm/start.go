@@ -1,11 +1,15 @@
 package rbm
 
 import (
+	"cmp"
+	"errors"
 	"math"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
-	"github.com/boltzlab/boltzlab/lib/internal/pieces"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/visible"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -15,7 +19,11 @@ const (
 	trainDraws
 	chainDraws
 	errorDraws
+	gapDraws
 )
+
+// leastMean is the lowest probability that a bias is started at.
+const leastMean = 0.001
 
 // New returns an untrained model for the data x: weights of standard deviation 0.01 and, unless cfg says otherwise, zero biases.
 func New(x *matrix.Matrix, cfg Config) (*RBM, error) {
@@ -23,45 +31,77 @@ func New(x *matrix.Matrix, cfg Config) (*RBM, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkData(x, cfg.Units); err != nil {
+	if cfg.Units == Mixed {
+		return nil, errors.New("a bare matrix does not say which column is of which kind: for Mixed units use Lab.RBM with a set from load.Open, or NewMixed")
+	}
+	if err := checkData(x, cfg.Units.layer(nil, lo.FromPtr(x).Cols)); err != nil {
 		return nil, err
 	}
 	if err := cfg.fits(x); err != nil {
 		return nil, err
 	}
-	m, visible := &RBM{Units: cfg.Units}, x.Cols
+	m, n := &RBM{Units: cfg.Units}, x.Cols
 	if cfg.Whiten.Components > 0 {
 		if m.Whitening, err = whiten.Fit(x, cfg.Whiten); err != nil {
 			return nil, err
 		}
-		visible = m.Whitening.Axes.Rows
+		n = m.Whitening.Axes.Rows
 	}
-	m.W, m.B, m.C = matrix.New(cfg.Hidden, visible), make([]float32, visible), matrix.Fill(1, cfg.Hidden, float32(cfg.HiddenBias)).Data
-	kernel.Key(cfg.Seed).At(startDraws).Normal(m.W.Data)
-	kernel.Scale(m.W.Data, 0.01)
+	m.B = make([]float32, n)
+	m.addHidden(cfg)
 	switch {
 	case m.Whitening != nil:
 	case cfg.Units == Gaussian:
 		m.Mean, m.Scale = scaling(x)
 	case cfg.MeanBias:
-		m.B = pieces.Logits(x.ColumnMeans())
+		m.B = m.Layer().Biases(x.KnownMeans(), leastMean)
 	}
+	return m, nil
+}
+
+// addHidden gives the model hidden units that hardly affect it.
+func (m *RBM) addHidden(cfg Config) {
+	m.W, m.C = matrix.New(cfg.Hidden, len(m.B)), matrix.Fill(1, cfg.Hidden, float32(cfg.HiddenBias)).Data
+	kernel.Key(cfg.Seed).At(startDraws).Normal(m.W.Data)
+	kernel.Scale(m.W.Data, 0.01)
+}
+
+var StartReal, StartDisc = float32(30), float32(1)
+
+// NewMixed returns an untrained model of a table whose columns have the given units. It is the table's baseline,
+// with hidden units added. If all the columns are two-level, its Units are Binary.
+func NewMixed(x *matrix.Matrix, layer visible.Layer, cfg Config) (*RBM, error) {
+	cfg, err := cfg.WithDefaults()
+	if err != nil {
+		return nil, err
+	}
+	m, err := Baseline(x, layer)
+	if err = cmp.Or(err, cfg.fits(x)); err != nil {
+		return nil, err
+	}
+	m.addHidden(cfg)
+	// Whitened columns have no correlation left for a small weight to grow on, so theirs start larger.
+	reals := layer.Real()
+	kernel.Scale(m.W.Data, StartDisc)
+	m.W.SetColumns(reals, m.W.Columns(reals).Scaled(StartReal/StartDisc/float32(math.Sqrt(float64(len(reals))))))
 	return m, nil
 }
 
 // scaling returns each column's mean and standard deviation. No deviation is put below a quarter of
 // the typical one: a pixel that is hardly ever lit would otherwise become a huge input when it is.
 func scaling(x *matrix.Matrix) (mean, scale []float32) {
-	mean, scale = x.ColumnMeans(), make([]float32, x.Cols)
-	variance, typical := make([]float64, x.Cols), 0.0
+	mean, scale = x.KnownMeans(), make([]float32, x.Cols)
+	variance, known, typical := make([]float64, x.Cols), make([]float64, x.Cols), 0.0
 	for r := range x.Rows {
 		for i, v := range x.Row(r) {
-			d := float64(v - mean[i])
-			variance[i] += d * d
+			if d := float64(v - mean[i]); !math.IsNaN(d) {
+				variance[i] += d * d
+				known[i]++
+			}
 		}
 	}
 	for i := range variance {
-		variance[i] /= float64(x.Rows)
+		variance[i] /= max(known[i], 1)
 		typical += variance[i] / float64(x.Cols)
 	}
 	for i, v := range variance {

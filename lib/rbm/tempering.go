@@ -71,7 +71,7 @@ func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (Te
 	for r := range rows {
 		rows[r], t.path.Beta[r] = r/k, betas[r%k]
 	}
-	t.path.Set(m.standardized(start.Take(rows)))
+	t.path.Set(m.standardized(m.DrawGaps(start.Take(rows), seed)))
 	return t, nil
 }
 

@@ -64,10 +64,17 @@ func NewLevelTrainer(start *RBM, x *matrix.Matrix, level Level, cfg Config) (Tra
 	if level, err = start.resolve(level, x.Rows); err != nil {
 		return nil, err
 	}
+	if err := start.acceptGaps(x, level); err != nil {
+		return nil, err
+	}
+	var blur []float32
+	if start.Units == Mixed && start.Baseline != nil {
+		blur = start.Baseline.Blur
+	}
 	engine := cd.NewTrainer(start.engine(), x, cd.Settings{
 		Epochs: cfg.Epochs, Batch: cfg.Batch, Steps: cfg.Steps, Chains: cfg.Chains,
 		Rate: cfg.Rate, Momentum: cfg.Momentum, Decay: cfg.Decay, Schedule: cfg.Schedule.factor,
-		Centred: cfg.Centred, SampleInputs: cfg.SampleInputs,
+		Centred: cfg.Centred, SampleInputs: cfg.SampleInputs, Blur: blur,
 		Blocks: level.Partition.Blocks, Samples: level.Samples, Weights: level.weights(cfg.Hidden),
 	}, kernel.Key(cfg.Seed).At(trainDraws).At(start.branch()))
 	return &trainer{start, x, asked, level, cfg, engine}, nil
@@ -83,7 +90,7 @@ func (m *RBM) branch() (n int) {
 }
 
 func (m *RBM) engine() gibbs.Model {
-	return gibbs.Of(m.W, m.B, m.C, m.Units == Gaussian, m.Mean, m.Scale, m.Whitening)
+	return gibbs.Model{W: m.W, B: m.B, C: m.C, Units: m.Layer(), Mean: m.Mean, Scale: m.Scale, Whitening: m.Whitening}
 }
 
 func (t *trainer) Epochs() int { return t.cfg.Epochs }
@@ -103,14 +110,19 @@ func (t *trainer) State() [][]float32 { return t.engine.State() }
 // Loss returns the reconstruction error on set of the model as it now stands, with the level's own blocks.
 func (t *trainer) Loss(set *dataset.Set) float64 {
 	mustHave(set.X, t.x.Cols, "visible")
-	return cd.Error(t.engine.Model(), set.X, t.level.Partition.Blocks, kernel.Key(t.cfg.Seed).At(errorDraws))
+	return t.parameters().blockError(set.X, t.level.Partition.Blocks, t.cfg.Seed)
+}
+
+func (t *trainer) parameters() *RBM {
+	m, trained := *t.start, t.engine.Model()
+	m.W, m.B, m.C, m.Scale, m.Whitening = trained.W, trained.B, trained.C, trained.Scale, trained.Whitening
+	return &m
 }
 
 // Model returns a copy of the model as it now stands. Its Curve ends at the last finished epoch.
 func (t *trainer) Model() *RBM {
-	m, trained := *t.start, t.engine.Model()
-	m.W, m.B, m.C = trained.W, trained.B, trained.C
+	m := t.parameters()
 	m.Curve = slices.Concat(m.Curve, t.engine.Curve.Finished())
 	m.Origin = m.Origin.Then(&dataset.Set{X: t.x}, t.cfg.Described([]Level{t.level}), t.cfg.Seed)
-	return &m
+	return m
 }

@@ -1,20 +1,18 @@
 package store
 
 import (
-	"github.com/zeebo/xxh3"
-
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/visible"
 	"github.com/boltzlab/boltzlab/lib/whiten"
 )
 
@@ -26,12 +24,28 @@ type Model struct {
 	Mean, Scale []float32
 	// Whitening stands in their place in a whitened model, whose lowest layer has a Gaussian unit for each axis.
 	Whitening *whiten.Whitening
+	// Units, for a table with columns of several kinds, says which visible units are of which. A Whitening is then
+	// of the Gaussian ones alone.
+	Units    visible.Layer
+	Baseline *Baseline // nil unless the model is of a table
 	Origin
 }
 
+// A Baseline is the plain model of a table: visible units that no hidden unit acts on. See rbm.Baseline.
+type Baseline struct {
+	Bias      []float32         `json:"bias"`
+	Mean      []float32         `json:"mean,omitzero"`
+	Scale     []float32         `json:"scale,omitzero"`
+	Whitening *whiten.Whitening `json:"whitening,omitzero"`
+	Blur      []float32         `json:"blur,omitzero"` // for each real column, the deviation of the noise that its values get in training
+}
+
+// Binary reports whether all the visible units of a Boltzmann machine are binary.
+func (m *Model) Binary() bool { return m.Mean == nil && m.Whitening == nil && m.Units == nil }
+
 // Inputs returns the number of values in an example.
 func (m *Model) Inputs() int {
-	if m.Whitening != nil {
+	if m.Whitening != nil && m.Units == nil {
 		return len(m.Whitening.Mean)
 	}
 	return m.Layers[0].Weight.Cols
@@ -110,84 +124,4 @@ func (o Origin) Then(set *dataset.Set, settings any, seed uint64) Origin {
 		next.Settings = string(text)
 	}
 	return next
-}
-
-// check makes sure that the parts fit together, before a file is written and after one is read.
-func (m *Model) check() error {
-	if m.Kind == "" || len(m.Layers) == 0 {
-		return errors.New("the model has no kind or no layers")
-	}
-	for i, l := range m.Layers {
-		w := l.Weight
-		if w == nil || w.Rows < 1 || w.Cols < 1 || len(w.Data) != w.Rows*w.Cols {
-			return fmt.Errorf("layer %d has no weights", i)
-		}
-		if len(l.VisibleBias) != w.Cols || len(l.HiddenBias) != w.Rows {
-			return fmt.Errorf("layer %d has %d×%d weights but %d hidden and %d visible biases", i, w.Rows, w.Cols, len(l.HiddenBias), len(l.VisibleBias))
-		}
-		if i > 0 && w.Cols != m.Layers[i-1].Weight.Rows {
-			return fmt.Errorf("layer %d takes %d inputs, but the layer below gives %d", i, w.Cols, m.Layers[i-1].Weight.Rows)
-		}
-		if !finite(w.Data) || !finite(l.VisibleBias) || !finite(l.HiddenBias) {
-			return fmt.Errorf("layer %d holds NaN or infinity", i)
-		}
-		if !(l.Noise >= 0 && l.Noise <= math.MaxFloat32) {
-			return fmt.Errorf("layer %d has the noise %g, which is no standard deviation", i, l.Noise)
-		}
-	}
-	return cmp.Or(m.checkWhitening(m.Layers[0].Weight.Cols), checkCoding(m.Coding, m.Inputs()), m.checkScaling(m.Inputs()))
-}
-
-func (m *Model) checkWhitening(visible int) error {
-	switch w := m.Whitening; {
-	case w == nil:
-	case m.Mean != nil || m.Scale != nil:
-		return errors.New("the model has both a whitening and an input scaling")
-	case w.Axes == nil || w.Axes.Rows != visible || len(w.Scale) != visible || w.Axes.Cols != len(w.Mean) || len(w.Axes.Data) != visible*len(w.Mean):
-		return fmt.Errorf("the whitening needs an axis and a scale for each of %d visible units, with each axis as long as its mean", visible)
-	case !finite(w.Mean) || !finite(w.Axes.Data) || !finite(w.Scale) || slices.Min(w.Scale) <= 0 || !(w.Residual >= 0):
-		return errors.New("the whitening holds NaN, infinity, or a scale that is not positive")
-	}
-	return nil
-}
-
-func (m *Model) checkScaling(n int) error {
-	if m.Mean == nil && m.Scale == nil {
-		return nil
-	}
-	if len(m.Mean) != n || len(m.Scale) != n || !finite(m.Mean) || !finite(m.Scale) || slices.Min(m.Scale) <= 0 {
-		return fmt.Errorf("the input scaling needs %d means and %d positive scales; it has %d and %d values", n, n, len(m.Mean), len(m.Scale))
-	}
-	return nil
-}
-
-func finite(x []float32) bool {
-	return !slices.ContainsFunc(x, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) })
-}
-
-// checkCoding says what is wrong with a coding for examples of n values, such as one from a damaged file.
-func checkCoding(c dataset.Coding, n int) error {
-	if h, w := c.Shape.Height, c.Shape.Width; (h != 0 || w != 0) && (h < 1 || n%h != 0 || n/h != w) {
-		return fmt.Errorf("the shape %d×%d does not fit %d visible units", h, w, n)
-	}
-	if (c.Low != nil || c.High != nil || c.Kinds != nil) && (len(c.Low) != n || len(c.High) != n) {
-		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(c.Low), len(c.High))
-	}
-	if c.Columns != nil && len(c.Columns) != n || c.Kinds != nil && len(c.Kinds) != n {
-		return fmt.Errorf("the data's %d columns have %d names and %d kinds", n, len(c.Columns), len(c.Kinds))
-	}
-	for j, low := range c.Low {
-		if width := float64(c.High[j]) - float64(low); !(width >= 0) || math.IsInf(width, 0) {
-			return fmt.Errorf("data_low and data_high give feature %d the range %g to %g", j+1, low, c.High[j])
-		}
-	}
-	for j, kind := range c.Kinds {
-		if kind != dataset.TwoLevel && kind != dataset.Whole && kind != dataset.Real {
-			return fmt.Errorf("column %d is of the unknown kind %q", j+1, kind)
-		}
-	}
-	if c.Binarized && !(c.Threshold >= 0 && c.Threshold < 255) {
-		return fmt.Errorf("binarize is %g, which is no grey level from 0 to below 255", c.Threshold)
-	}
-	return nil
 }

@@ -36,6 +36,7 @@ func SaveModel(path string, m *Model) error {
 func (m *Model) optional() map[string]any {
 	parts := map[string]any{
 		"input_mean": &m.Mean, "input_scale": &m.Scale, "held_out": &m.HeldOut, "data": &m.Data,
+		"visible_units": &m.Units, "baseline": &m.Baseline, "column_levels": &m.Levels,
 		"columns": &m.Columns, "column_kinds": &m.Kinds, "data_low": &m.Low, "data_high": &m.High, "clipped": &m.Clipped,
 		"shape_guessed": &m.Guessed, "images": &m.Images, "binarize_random": &m.Drawn, "source": &m.Source,
 	}

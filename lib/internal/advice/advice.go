@@ -51,8 +51,8 @@ func (o option) inGo() string {
 		return "Transpose: true"
 	case o.value == "":
 		return "the option " + o.field
-	case o.field == "Ignore":
-		return "Ignore: []string{" + quoted + "}"
+	case o.field == "Ignore", o.field == "Kind":
+		return o.field + ": []string{" + quoted + "}"
 	case o.field == "Skip":
 		return "Skip: " + o.value
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	kinds "github.com/boltzlab/boltzlab/lib/visible"
 )
 
 // A block is a small RBM cut out of a model: some of its visible units, and a run of its hidden units.
@@ -14,7 +15,7 @@ type block struct {
 	visible     []int // the model's visible units that it has
 	run         bool  // whether those are neighbours, in order
 	first, end  int   // its hidden units
-	gaussian    bool
+	units       *gibbs.Units
 	w           *kernel.Weights
 	b, c        []float32
 	mean, scale []float32
@@ -22,13 +23,19 @@ type block struct {
 	data *matrix.Matrix
 	bits *kernel.BitRows // its columns of the data, if that is binary
 
+	covariance *covariance    // nil unless the scaling of real columns is learned
+	gapChains  *matrix.Matrix // a row for each example; nil unless the data have gaps
+
 	x0, h0 *kernel.Batch // the data, and the hidden units given the data
 	x1, h1 *kernel.Batch // the same for the model's own samples
 }
 
 // cut copies block i of k out of m, to work on batches of so many rows of data.
 func cut(m gibbs.Model, visible []int, i, k int, data *matrix.Matrix, bits *kernel.BitRows, rows int) *block {
-	b := &block{visible: visible, first: i * m.W.Rows / k, end: (i + 1) * m.W.Rows / k, gaussian: m.Gaussian, data: data}
+	b := &block{visible: visible, first: i * m.W.Rows / k, end: (i + 1) * m.W.Rows / k, data: data}
+	if b.units = gibbs.NewUnits(m.Units); len(visible) < m.W.Cols { // only a layer of one kind is cut up
+		b.units = gibbs.NewUnits(kinds.Of(m.Units[0].Kind, len(visible)))
+	}
 	b.run = slices.IsSorted(visible) && visible[len(visible)-1]-visible[0] == len(visible)-1
 	b.w = kernel.Pack(kernel.Of(*m.W.Slice(b.first, b.end).Columns(visible)).T())
 	b.b, b.c = kernel.NewBias(b.own(m.B)), kernel.NewBias(m.C[b.first:b.end])
@@ -75,12 +82,15 @@ func paste(m gibbs.Model, blocks []*block) gibbs.Model {
 			out.B[v] = (copies[v]*out.B[v] + b.b[i]) / (copies[v] + 1)
 			copies[v]++
 		}
+		if b.covariance != nil {
+			out = b.covariance.paste(out)
+		}
 	}
 	return out
 }
 
 // load puts the given rows of the data in x0.
-func (b *block) load(rows []int) {
+func (b *block) load(rows []int, key kernel.Key) {
 	if b.bits != nil {
 		b.x0.Take(b.bits, rows)
 		return
@@ -100,6 +110,12 @@ func (b *block) load(rows []int) {
 			x[i] = (x[i] - mean) / b.scale[i]
 		}
 	}
+	if b.covariance != nil {
+		b.covariance.encode(b.x0, key.At(0))
+	}
+	if b.gapChains != nil {
+		b.drawGaps(rows, key.At(1))
+	}
 }
 
 // up computes p(h | x), and draws h from it.
@@ -107,7 +123,7 @@ func (b *block) up(h, x *kernel.Batch, key kernel.Key) {
 	b.w.Forward(h, x, kernel.Unit{Bias: b.c, Sigmoid: true, Draw: true, Key: key})
 }
 
-// down draws binary x from p(x | h). For Gaussian units it leaves the mean, to which Jitter adds the noise.
+// down draws x from p(x | h), if all its units are binary. Otherwise it leaves their input, for units.Finish.
 func (b *block) down(x, h *kernel.Batch, key kernel.Key) {
-	b.w.Backward(x, h, gibbs.Visible(b.gaussian, b.b, key))
+	b.w.Backward(x, h, b.units.Fused(b.b, key))
 }

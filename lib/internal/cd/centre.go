@@ -26,6 +26,11 @@ func newCentre(b *block, means []float32) *centre {
 	if b.mean == nil { // standardised inputs have mean 0 already
 		copy(c.mu, b.own(means))
 	}
+	if b.covariance != nil {
+		for _, i := range b.covariance.places {
+			c.mu[i] = 0
+		}
+	}
 	for j := range c.lambda {
 		c.lambda[j] = 0.5
 	}

@@ -1,9 +1,9 @@
 package cd
 
 import (
-	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/visible"
 )
 
 // A learner trains one block by contrastive divergence.
@@ -14,11 +14,11 @@ type learner struct {
 	db, dc []float32      // the last changes of b and c, for momentum
 	chains *matrix.Matrix // the hidden states of PCD's chains, as a checkpoint holds them
 	centre *centre
-	noise  []float32
+	input  *kernel.Batch // of the visible units, for the covariance
 }
 
 func newLearner(b *block, cfg Settings, means func() []float32) *learner {
-	l := &learner{block: b, cfg: cfg, noise: make([]float32, len(b.b))}
+	l := &learner{block: b, cfg: cfg, input: kernel.NewBatch(b.x0.Rows, len(b.b))}
 	if cfg.Chains > 0 {
 		b.x1, b.h1 = b.batches(cfg.Chains)
 	}
@@ -45,17 +45,30 @@ func (l *learner) state() [][]float32 {
 	if l.centre != nil {
 		state = append(state, l.centre.lambda)
 	}
+	if l.covariance != nil {
+		state = append(state, l.covariance.a.Data)
+	}
+	if l.gapChains != nil {
+		state = append(state, l.gapChains.Data)
+	}
 	return state
 }
 
 // learn makes one update from the given rows of the data. It is rbm.RBM.Contrast, with the same draws.
 func (l *learner) learn(rows []int, rate float32, key kernel.Key) {
 	// Positive phase: h⁰ = σ(c + W·x⁰).
-	l.load(rows)
-	if l.cfg.SampleInputs && !l.gaussian && l.bits == nil {
+	l.load(rows, key.At(-1))
+	if l.cfg.SampleInputs && l.bits == nil && l.units.All(visible.Binary) {
 		l.x0.Draw(key.At(0))
 	}
 	l.up(l.h0, l.x0, key.At(1))
+	if l.gapChains != nil {
+		l.keepGaps(rows)
+	}
+	if l.covariance != nil {
+		l.w.Backward(l.input, l.h0, kernel.Unit{Bias: l.b})
+		l.covariance.ascend(l.x0, l.input, rate)
+	}
 
 	// Negative phase. CD and PCD differ only in where the chain starts.
 	h := l.h0
@@ -64,9 +77,7 @@ func (l *learner) learn(rows []int, rate float32, key kernel.Key) {
 	}
 	for k := 1; k <= l.cfg.Steps; k++ {
 		l.down(l.x1, h, key.At(2*k))
-		if l.gaussian {
-			gibbs.Jitter(l.x1, l.noise, key.At(2*k))
-		}
+		l.units.Finish(l.x1, kernel.Mat{}, key.At(2*k))
 		if h = l.h1; k == l.cfg.Steps && l.cfg.Chains == 0 {
 			l.w.Forward(h, l.x1, kernel.Unit{Bias: l.c, Sigmoid: true}) // no step follows, so nothing is drawn
 		} else {

@@ -4,12 +4,13 @@ import (
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/visible"
 )
 
 // Error returns 100 × the mean squared difference between x and its reconstruction by each block.
 func Error(m gibbs.Model, x *matrix.Matrix, blocks [][]int, key kernel.Key) float64 {
 	const batch = 100
-	x, lost := project(m, x)
+	m, x, lost := project(m, x)
 	rows, tallies, bits := make([]int, x.Rows), make([]tally, len(blocks)), asBits(m, x)
 	for i := range rows {
 		rows[i] = i
@@ -20,14 +21,15 @@ func Error(m gibbs.Model, x *matrix.Matrix, blocks [][]int, key kernel.Key) floa
 	return lost.percent(tallies)
 }
 
-// project returns the values that the blocks see: x, or for a whitened model its principal components.
-func project(m gibbs.Model, x *matrix.Matrix) (*matrix.Matrix, remainder) {
+// project returns the model and the values as the blocks see them. For a whitened model those are its principal components.
+func project(m gibbs.Model, x *matrix.Matrix) (gibbs.Model, *matrix.Matrix, remainder) {
 	if m.Whitening == nil {
-		return x, remainder{kept: 1}
+		return m, x, remainder{kept: 1}
 	}
 	components, some := m.Whitening.Project(x), x.Slice(0, min(x.Rows, 2000))
 	d := m.Whitening.Decode(m.Whitening.Encode(some)).Minus(some)
-	return components, remainder{float64(components.Cols) / float64(x.Cols), d.Times(d).Sum() / float64(len(d.Data))}
+	m.Mean, m.Scale = make([]float32, m.W.Cols), m.Whitening.Scale
+	return m, components, remainder{float64(components.Cols) / float64(x.Cols), d.Times(d).Sum() / float64(len(d.Data))}
 }
 
 // A remainder turns an error on the components into one on the pixels.
@@ -50,13 +52,17 @@ func (r remainder) percent(tallies []tally) float64 {
 func (b *block) reconstruct(rows []int, batch int, key kernel.Key) tally {
 	t := tally{count: float64(len(rows) * len(b.b))}
 	for from := 0; from < len(rows); from += batch {
-		b.load(rows[from:min(from+batch, len(rows))])
+		b.load(rows[from:min(from+batch, len(rows))], key.At(from).At(2))
 		b.up(b.h0, b.x0, key.At(from).At(0))
 		b.down(b.x1, b.h0, key.At(from).At(1))
+		if !b.units.All(visible.Gaussian) {
+			b.units.Finish(b.x1, kernel.Mat{}, key.At(from).At(1))
+		}
 		if b.bits != nil {
 			t.sum += float64(b.x0.Differences(b.x1))
 			continue
 		}
+		b.x0.State(b.x0.Mat)
 		b.x1.State(b.x1.Mat)
 		for r := range b.x1.Rows {
 			d := b.x1.Row(r)

@@ -23,6 +23,9 @@ type Settings struct {
 	Schedule                     func(done float64) float64
 	Centred, SampleInputs        bool
 
+	// Blur, if not nil, has the covariance of the real columns learned, with noise of these deviations on their values.
+	Blur []float32
+
 	Blocks  [][]int
 	Samples int
 	Weights int // inside the blocks
@@ -52,7 +55,12 @@ type Trainer struct {
 // NewTrainer prepares to go on from start, which stays as it is.
 func NewTrainer(start gibbs.Model, x *matrix.Matrix, cfg Settings, key kernel.Key) *Trainer {
 	cfg.Batch = min(cfg.Batch, cfg.Samples)
-	x, lost := project(start, x)
+	seen, lost := start, remainder{kept: 1}
+	if cfg.Blur == nil {
+		seen, x, lost = project(start, x)
+	} else {
+		seen.Mean = nil // the covariance does the scaling
+	}
 	k, bits := len(cfg.Blocks), asBits(start, x)
 	t := &Trainer{
 		start: start, lost: lost, cfg: cfg, learners: make([]*learner, k), key: key, Curve: pieces.NewCurve(cfg.Epochs),
@@ -65,16 +73,24 @@ func NewTrainer(start gibbs.Model, x *matrix.Matrix, cfg Settings, key kernel.Ke
 	t.key.At(0).Perm(t.examples)
 	t.examples = t.examples[:cfg.Samples]
 	t.eachBlock = t.trainBlock
-	means := sync.OnceValue(x.ColumnMeans)
+	gaps := bits == nil && matrix.HasGap(x.Data)
+	means := sync.OnceValue(x.KnownMeans)
 	kernel.Parallel(k, func(i int) {
-		t.learners[i] = newLearner(cut(start, cfg.Blocks[i], i, k, x, bits, cfg.Batch), cfg, means)
+		b := cut(seen, cfg.Blocks[i], i, k, x, bits, cfg.Batch)
+		if cfg.Blur != nil {
+			b.covariance = newCovariance(start, cfg.Blur)
+		}
+		if gaps {
+			b.gapChains = matrix.New(x.Rows, len(b.c))
+		}
+		t.learners[i] = newLearner(b, cfg, means)
 	})
 	return t
 }
 
 // asBits returns nil unless the data and the units are binary.
 func asBits(m gibbs.Model, x *matrix.Matrix) *kernel.BitRows {
-	if m.Gaussian {
+	if m.Units.Real() != nil {
 		return nil
 	}
 	return kernel.PackBits(kernel.Of(*x))

@@ -44,6 +44,16 @@ func (k Coder) encode(s Split, c dataset.Coding) (outside int) {
 
 func setRange(c *dataset.Coding, low, high float32, features int) {
 	c.Low, c.High = matrix.Fill(1, features, low).Data, matrix.Fill(1, features, high).Data
+	spanLevels(c)
+}
+
+// spanLevels gives each column of categories the range of their places.
+func spanLevels(c *dataset.Coding) {
+	for j, levels := range c.Levels {
+		if levels != nil {
+			c.Low[j], c.High[j] = 0, float32(len(levels)-1)
+		}
+	}
 }
 
 func isWhole(v float32) bool { return float64(v) == math.Trunc(float64(v)) }

@@ -11,20 +11,26 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
-// mostLevels is how many different values are still levels, such as ratings or genotypes, and not shades of grey.
-const mostLevels = 11
+// MostLevels is how many different values are still levels, such as ratings or genotypes, and not shades of grey.
+const MostLevels = 11
 
 // Fit completes c from the values of the training split, which is the first, and takes all splits through it.
 // In a mixed table each column is a quantity of its own. Fit reports whether the values are grey levels.
-func (k Coder) Fit(c *dataset.Coding, splits []Split, mixed bool) (greys bool, err error) {
+// The columns that have Levels hold places among those, and the columns in reals are real even if they have two values.
+func (k Coder) Fit(c *dataset.Coding, splits []Split, mixed bool, reals []int) (greys bool, err error) {
+	for _, s := range splits {
+		defer bridgeGaps(s.X)()
+	}
 	if k.Scale == "columns" && k.Resize.Width > 0 {
 		return false, advice.Errorf("{Scale columns} gives each pixel its own unit, so the images cannot be resized; use {Scale minmax}")
 	}
 	training, levels := splits[0], countLevels(splits[0].X.Data)
+	mixed = mixed || c.Levels != nil
 	k.chooseRanges(c, training, levels, mixed && levels > 2)
-	many := levels > mostLevels
+	spanLevels(c)
+	many := levels > MostLevels
 	if c.Images = c.Shape.Height > 1 && !c.Guessed && (many || c.FullScale() || training.White > 0); !c.Images {
-		c.Kinds = kindsOf(training.X, c, mixed || levels <= 2)
+		c.Kinds = kindsOf(training.X, c, mixed || levels <= 2, reals)
 	}
 	greys = c.Images || many && !mixed && c.FullScale()
 	if k.Low == k.High && training.White == 0 && (!greys || !c.FullScale()) {
@@ -57,10 +63,10 @@ func (k Coder) encodeOthers(splits []Split, c dataset.Coding) error {
 	return nil
 }
 
-// countLevels counts the different values, and stops beyond mostLevels.
+// countLevels counts the different values, and stops beyond MostLevels.
 func countLevels(values []float32) int {
 	var seen []float32
-	for i := 0; i < len(values) && len(seen) <= mostLevels; i++ {
+	for i := 0; i < len(values) && len(seen) <= MostLevels; i++ {
 		if !slices.Contains(seen, values[i]) {
 			seen = append(seen, values[i])
 		}
@@ -70,8 +76,16 @@ func countLevels(values []float32) int {
 
 // kindsOf says which values each column takes. Where the columns are one quantity, such as counts,
 // one that happens to hold only the two ends of the range does not have two levels.
-func kindsOf(x *matrix.Matrix, c *dataset.Coding, twoLevels bool) []dataset.Kind {
+func kindsOf(x *matrix.Matrix, c *dataset.Coding, twoLevels bool, reals []int) []dataset.Kind {
 	kinds := slices.Repeat([]dataset.Kind{lo.Ternary(twoLevels, dataset.TwoLevel, dataset.Whole)}, x.Cols)
+	for _, j := range reals {
+		kinds[j] = dataset.Whole
+	}
+	for j, levels := range c.Levels {
+		if levels != nil {
+			kinds[j] = lo.Ternary(len(levels) > 2, dataset.Categorical, dataset.TwoLevel)
+		}
+	}
 	for i := range x.Rows {
 		for j, v := range x.Row(i) {
 			if kinds[j] == dataset.TwoLevel && v != c.Low[j] && v != c.High[j] {
@@ -106,6 +120,9 @@ func (k Coder) chooseRanges(c *dataset.Coding, s Split, levels int, byColumn boo
 			k.Note("The brightest pixel is %.0f of a possible %.0f; {Scale minmax} stretches the range.", most, s.White)
 		}
 		least, most = 0, s.White
+	case automatic && c.Levels != nil:
+		k.checkPrecision(c.Low, c.High)
+		return
 	case automatic && least >= 0 && most <= 1:
 		least, most = 0, 1
 	case k.Scale == "columns", automatic && byColumn:

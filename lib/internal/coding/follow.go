@@ -9,25 +9,26 @@ import (
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
 
-// Follow takes a split of later data through a model's coding.
-func (k Coder) Follow(model *dataset.Coding, s Split) error {
+// Follow takes a split of later data through a model's coding. It returns that coding with the range that this split was read on.
+func (k Coder) Follow(model *dataset.Coding, s Split) (c dataset.Coding, err error) {
 	const remedy = "give the data and the data flags that it was trained with"
 	if err := k.resize(s.Set); err != nil {
-		return err
+		return c, err
 	}
-	c := *model
+	c = *model
+	defer bridgeGaps(s.X)()
 	switch n := s.X.Cols; {
 	case n != len(c.Low):
-		return fmt.Errorf("it has examples of %d values, but the model takes %d: %s", n, len(c.Low), remedy)
+		return c, fmt.Errorf("it has examples of %d values, but the model takes %d: %s", n, len(c.Low), remedy)
 	case c.Shape.Height > 1 && !c.Guessed && s.Shape.Height > 1 && s.Shape != c.Shape:
-		return fmt.Errorf("it has images of %d×%d, but the model was trained on %d×%d: %s", s.Shape.Height, s.Shape.Width, c.Shape.Height, c.Shape.Width, remedy)
+		return c, fmt.Errorf("it has images of %d×%d, but the model was trained on %d×%d: %s", s.Shape.Height, s.Shape.Width, c.Shape.Height, c.Shape.Width, remedy)
 	case k.Low < k.High:
 		setRange(&c, k.Low, k.High, n)
 		c.Clipped = true
 	case c.FullScale():
 		white, err := whiteOf(s, c)
 		if err != nil {
-			return advice.Errorf("%w; say which value is white, as in {Scale 0:255}", err)
+			return c, advice.Errorf("%w; say which value is white, as in {Scale 0:255}", err)
 		}
 		setRange(&c, 0, white, n)
 	}
@@ -35,7 +36,7 @@ func (k Coder) Follow(model *dataset.Coding, s Split) error {
 	if s.Shape, s.Coding = c.Shape, model; c.Binarized {
 		s.BinarizeInPlace(c.Threshold)
 	}
-	return nil
+	return c, nil
 }
 
 // whiteOf returns the value in s that is 1 for a model of data at a format's full scale. The same images are saved

@@ -19,6 +19,9 @@ func (k Coder) checkOutliers(x *matrix.Matrix, c *dataset.Coding) error {
 	}
 	stride := lo.Ternary(shared, 1, x.Cols)
 	for j := range stride {
+		if c.Levels != nil && (shared || c.Levels[j] != nil) {
+			continue
+		}
 		switch found := outlier(x, j, stride); {
 		case found != "" && shared && k.Scale == "":
 			return advice.Errorf("the %s, or else give {Scale LOW:HIGH} to clip it or {Scale minmax} to keep it", found)
@@ -57,7 +60,7 @@ func outlier(x *matrix.Matrix, from, stride int) string {
 			}
 		}
 		if 5*len(odd)*stride < len(values) {
-			return fmt.Sprintf("value %g in example %d, feature %d (both counted from 1) is one of %d far outside the rest, which run from %g to %g, and would set the scale; if it is an error or means no data, fill it in or remove the example",
+			return fmt.Sprintf("value %g in example %d, feature %d (both counted from 1) is one of %d far outside the rest, which run from %g to %g, and would set the scale; if it is an error or means no data, make it an empty cell",
 				values[odd[0]], odd[0]/x.Cols+1, odd[0]%x.Cols+1, len(odd), ends[a], ends[b])
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
@@ -12,10 +14,10 @@ import (
 // A binary unit takes two values, so it suits a table only if each column has two. Grey levels can be read as probabilities.
 func Units(set *dataset.Set, greys bool) (kind, why string) {
 	if c := set.Coding; !greys && c != nil && c.Kinds != nil {
-		if slices.ContainsFunc(c.Kinds, func(k dataset.Kind) bool { return k != dataset.TwoLevel }) {
+		if slices.ContainsFunc(c.Kinds, func(k dataset.Kind) bool { return k == dataset.Whole || k == dataset.Real }) {
 			return "gaussian", "some columns hold values between the ends of their range, and a binary unit has only the two ends"
 		}
-		return "binary", "each column holds at most two different values"
+		return "binary", lo.Ternary(c.Levels == nil, "each column holds at most two different values", "each column is two-level or categorical")
 	}
 	share := binaryShare(set.X)
 	if kind = "gaussian"; share >= enoughForBinary {
@@ -30,17 +32,20 @@ const enoughForBinary = 0.4
 // binaryShare returns Σ var(xᵢ) / Σ mᵢ(1 − mᵢ). A value in [0, 1] with mean m has at most the variance m(1 − m),
 // which it reaches by being always 0 or 1. A binary unit adds the rest as sampling noise.
 func binaryShare(x *matrix.Matrix) float64 {
-	sum, squares := make([]float64, x.Cols), make([]float64, x.Cols)
+	sum, squares, known := make([]float64, x.Cols), make([]float64, x.Cols), make([]float64, x.Cols)
 	for i := range x.Rows {
 		for j, v := range x.Row(i) {
-			sum[j] += float64(v)
-			squares[j] += float64(v) * float64(v)
+			if !matrix.IsGap(v) {
+				sum[j] += float64(v)
+				squares[j] += float64(v) * float64(v)
+				known[j]++
+			}
 		}
 	}
 	var variance, most float64
 	for j := range sum {
-		m := sum[j] / float64(x.Rows)
-		variance += squares[j]/float64(x.Rows) - m*m
+		m := sum[j] / max(known[j], 1)
+		variance += squares[j]/max(known[j], 1) - m*m
 		most += m * (1 - m)
 	}
 	if most <= 0 {

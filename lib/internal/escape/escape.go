@@ -53,10 +53,10 @@ var latex = strings.NewReplacer(
 // LaTeX makes text safe in a LaTeX paragraph or table cell.
 func LaTeX(s string) string { return latex.Replace(Line(s)) }
 
-// Spreadsheet puts an apostrophe before a CSV field that would run as a formula. Numbers stay numbers.
+// Spreadsheet puts an apostrophe before a CSV field that would run as a formula. Numbers stay numbers, and a sign alone is no formula.
 func Spreadsheet(s string) string {
 	start := Line(s)
-	if start == "" || !strings.ContainsRune("=+-@", rune(start[0])) {
+	if len(start) < 2 || !strings.ContainsRune("=+-@", rune(start[0])) {
 		return s
 	}
 	if _, err := strconv.ParseFloat(start, 64); err == nil && !strings.ContainsAny(start, "iInNxX") {

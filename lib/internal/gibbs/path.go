@@ -18,7 +18,7 @@ type Path struct {
 
 // NewPath makes room for so many chains, from the base whose visible biases are b0.
 func NewPath(m Model, b0 []float32, chains int) *Path {
-	p := &Path{newLayer(m, chains), b0, kernel.NewBias(m.B), make([]float64, chains), make([]float32, max(m.W.Rows, m.W.Cols))}
+	p := &Path{newLayer(m, chains), b0, kernel.NewBias(m.B), make([]float64, chains), make([]float32, m.W.Rows)}
 	kernel.Axpy(p.db, -1, p.b0)
 	return p
 }
@@ -66,18 +66,13 @@ func (p *Path) VisibleMeans() {
 	p.down.Forward(p.x, p.h, kernel.Unit{Bias: p.db})
 	for r, beta := range p.Beta {
 		kernel.Axpby(p.x.Row(r), 1, p.b0, float32(beta))
-		if !p.model.Gaussian {
-			kernel.Sigmoid(p.x.Row(r))
-		}
 	}
+	p.units.Means(p.x)
 }
 
 // DrawVisible replaces those means with a draw.
 func (p *Path) DrawVisible(key kernel.Key) {
-	if p.model.Gaussian {
-		Jitter(p.x, p.scratch[:p.x.Cols], key)
-		return
+	if p.units.Draw(p.x, key); p.units.binary {
+		p.x.State(p.x.Mat)
 	}
-	p.x.Draw(key)
-	p.x.State(p.x.Mat)
 }

@@ -54,17 +54,11 @@ func (s *Stack) Next() *matrix.Matrix {
 		if l < top {
 			s.Swapped[l] += s.swap(f, s.levels[l+1], key.At(1))
 		}
-		if !f.model.Gaussian {
-			sigmoid(f.x)
-		}
+		f.units.Means(f.x)
 		if l == 0 {
 			kernel.Copy(kernel.Of(*s.means), f.x.Mat)
 		}
-		if f.model.Gaussian {
-			Jitter(f.x, s.scratch[:f.x.Cols], key.At(2))
-		} else {
-			f.x.Draw(key.At(2))
-		}
+		f.units.Draw(f.x, key.At(2))
 	}
 	bottom := s.levels[0]
 	bottom.up.Forward(bottom.h, bottom.x, kernel.Unit{Bias: bottom.c})
@@ -88,8 +82,8 @@ func (s *Stack) swap(lower, upper *level, key kernel.Key) (accepted int) {
 	v.State(v.Mat)
 	key.Uniform(s.uniform)
 	for r, u := range s.uniform {
-		gain := s.logP(v.Row(r), lower.c, lower.x2.Row(r), lower.model.Gaussian) + s.logP(h.Row(r), upper.b, upper.h2.Row(r), false) -
-			s.logP(h.Row(r), lower.c, lower.x.Row(r), lower.model.Gaussian) - s.logP(v.Row(r), upper.b, upper.h.Row(r), false)
+		gain := s.logP(v.Row(r), lower.c, lower.x2.Row(r), lower.units.LogSum) + s.logP(h.Row(r), upper.b, upper.h2.Row(r), SumSoftplus) -
+			s.logP(h.Row(r), lower.c, lower.x.Row(r), lower.units.LogSum) - s.logP(v.Row(r), upper.b, upper.h.Row(r), SumSoftplus)
 		if float64(u) < math.Exp(gain) {
 			accepted++
 			copy(lower.x.Row(r), lower.x2.Row(r))
@@ -101,12 +95,8 @@ func (s *Stack) swap(lower, upper *level, key kernel.Key) (accepted int) {
 }
 
 // logP returns minus the free energy of one layer's state, given its biases and its input to the layer opposite.
-func (s *Stack) logP(state, bias, input []float32, gaussian bool) float64 {
-	own := float64(kernel.Dot(state, bias))
-	if gaussian {
-		return own + float64(kernel.Dot(input, input))/2
-	}
-	return own + SumSoftplus(s.scratch[:copy(s.scratch, input)])
+func (s *Stack) logP(state, bias, input []float32, logSum func([]float32) float64) float64 {
+	return float64(kernel.Dot(state, bias)) + logSum(s.scratch[:copy(s.scratch, input)])
 }
 
 func sigmoid(b *kernel.Batch) {

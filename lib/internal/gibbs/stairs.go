@@ -12,6 +12,7 @@ type Stairs struct {
 	steps  []stair
 	top    *kernel.Batch
 	bottom Model
+	units  *Units // the bottom's
 	pixels *matrix.Matrix
 }
 
@@ -24,11 +25,11 @@ type stair struct {
 
 // NewStairs prepares the layers, lowest first, for n states at a time.
 func NewStairs(layers []Model, n int) *Stairs {
-	s := &Stairs{top: kernel.NewBatch(n, layers[len(layers)-1].W.Rows), bottom: layers[0], pixels: matrix.New(n, layers[0].W.Cols)}
+	s := &Stairs{top: kernel.NewBatch(n, layers[len(layers)-1].W.Rows), bottom: layers[0], units: NewUnits(layers[0].Units), pixels: matrix.New(n, layers[0].W.Cols)}
 	for i, layer := range slices.Backward(layers) {
 		s.steps = append(s.steps, stair{
 			weights: kernel.Pack(kernel.Of(*layer.W)),
-			unit:    kernel.Unit{Bias: kernel.NewBias(layer.B), Sigmoid: !layer.Gaussian, Draw: i > 0},
+			unit:    kernel.Unit{Bias: kernel.NewBias(layer.B), Sigmoid: i > 0, Draw: i > 0},
 			visible: kernel.NewBatch(n, layer.W.Cols),
 		})
 	}
@@ -44,6 +45,7 @@ func (s *Stairs) Down(states *matrix.Matrix, key kernel.Key) *matrix.Matrix {
 		step.weights.Forward(step.visible, h, step.unit)
 		h = step.visible
 	}
+	s.units.Means(h)
 	kernel.Copy(kernel.Of(*s.pixels), h.Mat)
 	return s.bottom.ToData(s.pixels)
 }

@@ -96,19 +96,22 @@ const cells = 1 << 12
 
 func quantile(p float64) float32 { return float32(math.Sqrt2 * math.Erfinv(2*p-1)) }
 
-// Normal fills dst with standard normal draws, by inverting the distribution function:
-// from a table where that is straight to 10⁻⁴, and exactly in the tails.
+// Normal fills dst with standard normal draws, by inverting the distribution function.
 func (k Key) Normal(dst []float32) {
-	const tail = 32
 	k.Uniform(dst)
 	for j, u := range dst {
-		x := u * cells
-		if i := int(x); i >= tail && i < cells-tail {
-			dst[j] = quantiles[i] + (x-float32(i))*(quantiles[i+1]-quantiles[i])
-		} else {
-			dst[j] = quantile(float64(u) + 1.0/(1<<25))
-		}
+		dst[j] = Quantile(u)
 	}
+}
+
+// Quantile turns a uniform draw into a normal one: from a table where that is straight to 10⁻⁴, and exactly in the tails.
+func Quantile(u float32) float32 {
+	const tail = 32
+	x := u * cells
+	if i := int(x); i >= tail && i < cells-tail {
+		return quantiles[i] + (x-float32(i))*(quantiles[i+1]-quantiles[i])
+	}
+	return quantile(float64(u) + 1.0/(1<<25))
 }
 
 // Choose picks count of the numbers below n at random, none twice until all have been picked.

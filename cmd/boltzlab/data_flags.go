@@ -10,17 +10,18 @@ import (
 )
 
 // dataHelp explains the DATA argument in a command's help.
-const dataHelp = `DATA is mnist, faces (synthetic), or the path of an IDX, CSV, TSV, LIBSVM, .npy, .npz or
+const dataHelp = `DATA is mnist, faces (synthetic), or the path of an IDX, CSV, TSV, LIBSVM, FASTA, .npy, .npz or
 MAT file, or of a folder, zip or tar of such files or of images. See docs/data.md.`
 
 // dataFlags turns a DATA argument and the flags that describe it into a data set.
 type dataFlags struct {
 	options load.Options
 	out     string // what the command will write, if anything
+	reader  func(model dataset.Coding, nameOrPath string, options load.Options) (*load.Data, error)
 }
 
 func addDataFlags(cmd *cobra.Command) *dataFlags {
-	d := &dataFlags{}
+	d := &dataFlags{reader: load.OpenFor}
 	f, o := cmd.Flags(), &d.options
 	f.StringVar(&o.Shape, "shape", "", "data: layout of one example, as `HxW`, signal or table; or field for one grid")
 	f.StringVar(&o.Label, "label", "", "data: `where` the labels are: none, first, last, a column's name or number, an array or a file")
@@ -30,6 +31,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f.StringVar(&o.Scale, "scale", "", "data: the range that becomes 0 to 1, as `LOW:HIGH`, minmax or columns")
 	f.StringVar(&o.Resize, "resize", "", "data: resample images to `HxW`")
 	f.StringSliceVar(&o.Ignore, "ignore", nil, "data: CSV `columns` to leave out, by name or number")
+	f.StringSliceVar(&o.Kind, "kind", nil, "data: overrule the kind of a table's column, as `COLUMN=KIND`: two-level, categorical or real")
 	f.StringVar(&o.Header, "header", "", "data: whether a CSV file names its columns, `yes|no`")
 	f.IntVar(&o.Skip, "skip", 0, "data: `lines` to pass over at the top of a CSV file")
 	f.StringVar(&o.Separator, "separator", "", "data: the `mark` between CSV cells, or tab or space")
@@ -42,7 +44,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 
 // read opens the data, through a model's coding unless that is zero. An interrupt does not wait for a large file.
 func (d *dataFlags) read(cmd *cobra.Command, nameOrPath string, model dataset.Coding) (*load.Data, error) {
-	data, err := interruptible(cmd.Context(), 0, func() (*load.Data, error) { return load.OpenFor(model, nameOrPath, d.options) })
+	data, err := interruptible(cmd.Context(), 0, func() (*load.Data, error) { return d.reader(model, nameOrPath, d.options) })
 	if err != nil {
 		return nil, err
 	}
@@ -60,4 +62,18 @@ func (d *dataFlags) open(cmd *cobra.Command, nameOrPath string, model dataset.Co
 		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
 	}
 	return data, nil
+}
+
+const splitUsage = "the part of the data to use: `train|valid|test`; a file without such parts is all train"
+
+// chooseSplit returns the split that --split names.
+func chooseSplit(data *load.Data, name string) (*dataset.Set, error) {
+	set, known := map[string]*dataset.Set{"train": data.Train, "valid": data.Valid, "test": data.Test}[name]
+	switch {
+	case !known:
+		return nil, fmt.Errorf("--split is %q: use train, valid or test", name)
+	case set == nil:
+		return nil, fmt.Errorf("--split is %s, but the data has no such split: `boltzlab inspect` lists those that it has", name)
+	}
+	return set, nil
 }

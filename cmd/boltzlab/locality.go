@@ -40,6 +40,7 @@ func newLocalityCommand() *cobra.Command {
 		if err := flags.checkOptionalOut(*out, []string{".csv"}, args[0]); err != nil {
 			return err
 		}
+		flags.keepNumbers()
 		data, err := flags.open(cmd, args[0], dataset.Coding{})
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
@@ -100,7 +101,7 @@ func rowsAtOnce(model *store.Model) int {
 
 // binaryUnits reports whether a model's visible units have only the states 0 and 1.
 func binaryUnits(model *store.Model) bool {
-	return model.Kind != "cae" && model.Mean == nil && model.Whitening == nil
+	return model.Kind != "cae" && model.Binary()
 }
 
 // openFor reads data through a model's coding, all but the binarising, which is left to [binarize].
@@ -120,8 +121,8 @@ func (d *dataFlags) openFor(cmd *cobra.Command, nameOrPath string, model *store.
 		return nil, err
 	}
 	for _, set := range splitsOf(data) {
-		if binaryUnits(model) && !model.Binarized {
-			if err := checkLevels(coding, set.X); err != nil {
+		if (binaryUnits(model) || model.Units != nil) && !model.Binarized {
+			if err := checkLevels(&coding, set.X); err != nil {
 				return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 			}
 		}
@@ -136,6 +137,7 @@ func splitsOf(data *load.Data) []*dataset.Set {
 // findCoding gives a coding to a model that keeps none, such as one from another program. That of the file will do
 // if the file is the model's training data, if it needs no scaling, or if a flag says how to scale it.
 func (d *dataFlags) findCoding(cmd *cobra.Command, nameOrPath string, model *store.Model) error {
+	d.keepNumbers()
 	data, err := d.read(cmd, nameOrPath, dataset.Coding{})
 	if err != nil {
 		return err
@@ -167,37 +169,45 @@ func firstImprobable(x []float32) int {
 	return slices.IndexFunc(x, func(v float32) bool { return v < 0 || v > 1 })
 }
 
+// checkGaps names a gap, if the model cannot take any.
+func checkGaps(set *dataset.Set, model *store.Model) error {
+	if model.Kind == "cae" || model.Kind == "dbm" {
+		return set.Complete("a " + strings.ToUpper(model.Kind))
+	}
+	return nil
+}
+
 // checkRange names a value that the model's units cannot take.
 func checkRange(set *dataset.Set, model *store.Model) error {
 	i := firstImprobable(set.X.Data)
-	if i < 0 || model.Mean != nil || model.Whitening != nil {
+	if i < 0 || !model.Binary() {
 		return nil
 	}
-	j := i % set.X.Cols
+	cell, j := cellOf(&model.Coding, set.X, i)
 	return fmt.Errorf("%s, but the model's units take only values from %g to %g, the range of its training data: "+
-		"remove that example, or train a model with a wider --scale or with Gaussian units", cellOf(model.Coding, set.X, i), model.Low[j], model.High[j])
+		"remove that example, or train a model with a wider --scale or with Gaussian units", cell, model.Low[j], model.High[j])
 }
 
 // checkLevels names the first cell of the encoded rows x that is neither of the levels of a two-level column.
 // A binary unit has no state for it. Where the levels are 0 and 1, a value between is a probability, and passes.
-func checkLevels(c dataset.Coding, x *matrix.Matrix) error {
-	for i := 0; i < len(x.Data) && c.Kinds != nil; i++ {
-		j, v := i%x.Cols, x.Data[i]
-		probability := c.Low[j] == 0 && c.High[j] == 1 && v > 0 && v < 1
-		if c.Kinds[j] == dataset.TwoLevel && v != 0 && v != 1 && !probability {
-			return fmt.Errorf("%s, but in training that column held only %g and %g: write it in the same way", cellOf(c, x, i), c.Low[j], c.High[j])
+func checkLevels(c *dataset.Coding, x *matrix.Matrix) error {
+	columns := c.Table()
+	for r := 0; r < x.Rows && c.Kinds != nil; r++ {
+		for j, column := range columns {
+			v := x.At(r, column.From)
+			probability := c.Low[j] == 0 && c.High[j] == 1 && v > 0 && v < 1
+			if column.Kind == dataset.TwoLevel && v != 0 && v != 1 && !matrix.IsGap(v) && !probability {
+				cell, _ := cellOf(c, x, r*x.Cols+column.From)
+				return fmt.Errorf("%s, but in training that column held only %g and %g: write it in the same way", cell, c.Low[j], c.High[j])
+			}
 		}
 	}
 	return nil
 }
 
-// cellOf describes x.Data[i] as its file has it, for a message.
-func cellOf(c dataset.Coding, x *matrix.Matrix, i int) string {
-	j := i % x.Cols
-	column := fmt.Sprint(j + 1)
-	if c.Columns != nil && c.Source.Transposed == "" {
-		column = fmt.Sprintf("%q", c.Columns[j])
-	}
+// cellOf describes x.Data[i] as its file has it, for a message, and returns the place of its column.
+func cellOf(c *dataset.Coding, x *matrix.Matrix, i int) (string, int) {
+	j := slices.IndexFunc(c.Table(), func(column dataset.Column) bool { return column.To > i%x.Cols })
 	value := c.Low[j] + x.Data[i]*cmp.Or(c.High[j]-c.Low[j], 1)
-	return fmt.Sprintf("example %d (counted from 1) has the value %.6g in column %s", i/x.Cols+1, value, column)
+	return fmt.Sprintf("%s has the value %.6g", (&dataset.Set{X: x, Coding: c}).Cell(i), value), j
 }

@@ -42,7 +42,7 @@ type sampleFlags struct {
 
 func newSampleCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sample FILE.safetensors --data DATA --out FILE.npy|FILE.csv|FILE.png",
+		Use:   "sample FILE.safetensors --data DATA --out FILE.npy|FILE.csv|FILE.fasta|FILE.png",
 		Short: "Draw samples from a model, or run its chains and write their frames",
 		Long: "For a table, write independent samples in the units of the training file, and as CSV under its header.\n" +
 			"Each is the state of a chain of its own, after the burn-in. Chains start at examples of DATA that the seed chooses.\n\n" +
@@ -54,14 +54,14 @@ func newSampleCommand() *cobra.Command {
 	s := &sampleFlags{data: addDataFlags(cmd)}
 	f := cmd.Flags()
 	f.StringVar(&s.source, "data", "", "the `DATA` that the chains start from")
-	f.StringVar(&s.out, "out", "", "the `file` to write: .npy, .csv or .png")
+	f.StringVar(&s.out, "out", "", "the `file` to write: .npy, .csv, .fasta or .png")
 	f.IntVar(&s.depth, "depth", 0, "the layer to sample in, from 1 (default the top)")
 	f.IntVar(&s.count, "count", 100, "samples of a table, or else frames for each chain")
 	f.IntVar(&s.chains, "chains", 1, "independent chains, whose consecutive frames are written one chain after the other")
 	f.IntVar(&s.burnIn, "burn-in", 0, "frames to throw away first (default 1000 for a table)")
 	f.IntVar(&s.steps, "steps", 1, "Boltzmann machines: Gibbs steps between two frames")
 	f.BoolVar(&s.states, "states", false, "Boltzmann machines: write the states of the visible units, not their means (default for a table)")
-	f.StringSliceVar(&s.clamp, "clamp", nil, "hold the values at these `positions`, from 1, as they start, such as 1-392,700")
+	f.StringSliceVar(&s.clamp, "clamp", nil, "hold the pixels or columns at these `positions`, from 1, as they start, such as 1-392,700")
 	f.Float64Var(&s.noise, "noise", 0, "CAE: standard deviation of the noise (default the model's own)")
 	f.Uint64Var(&s.seed, "seed", 1, "seed of every random draw")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return s.run(cmd, args[0]) }
@@ -85,6 +85,9 @@ func (s *sampleFlags) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	set := binarize(data.Train, model)
+	if err := checkGaps(set, model); err != nil {
+		return fmt.Errorf("%s: %w", s.source, err)
+	}
 	if !model.Images && s.format() != ".png" {
 		s.tableDefaults(cmd, model)
 	}
@@ -194,7 +197,7 @@ func (s *sampleFlags) check(cmd *cobra.Command, model string) error {
 	case cmd.Flags().Changed("noise") && !(s.noise > 0):
 		return fmt.Errorf("--noise is %g: give a number above 0, or leave it out for the default", s.noise)
 	}
-	return s.data.checkOut(s.out, []string{".npy", ".csv", ".png"}, s.source, model)
+	return s.data.checkOut(s.out, []string{".npy", ".csv", ".fasta", ".png"}, s.source, model)
 }
 
 // open returns the layers to sample in, and refuses flags that are for another kind of model.
@@ -232,7 +235,7 @@ func (s *sampleFlags) sampler(cmd *cobra.Command, layers stack, set *dataset.Set
 		sampler = sampling.Joint{Model: m.DBM, Steps: s.steps}
 	}
 	if cmd.Flags().Changed("clamp") {
-		known, err := parsePositions(s.clamp, set.X.Cols)
+		known, err := parsePositions(s.clamp, set.Coding.Table())
 		if err != nil {
 			return nil, err
 		}
@@ -244,9 +247,10 @@ func (s *sampleFlags) sampler(cmd *cobra.Command, layers stack, set *dataset.Set
 	return sampler, nil
 }
 
-// parsePositions turns positions and ranges, such as 700 and 1-392, into a mask over n values.
-func parsePositions(list []string, n int) (*matrix.Matrix, error) {
-	mask := matrix.New(1, n)
+// parsePositions turns positions and ranges, such as 700 and 1-392, into a mask over the units of those columns.
+func parsePositions(list []string, columns []dataset.Column) (*matrix.Matrix, error) {
+	n := len(columns)
+	mask := matrix.New(1, columns[n-1].To)
 	for _, part := range list {
 		ends := strings.SplitN(part, "-", 2)
 		first, errFirst := strconv.Atoi(strings.TrimSpace(ends[0]))
@@ -254,8 +258,8 @@ func parsePositions(list []string, n int) (*matrix.Matrix, error) {
 		if errFirst != nil || errLast != nil || first < 1 || last < first || last > n {
 			return nil, fmt.Errorf("--clamp has %q: give positions from 1 to %d, in reading order, or ranges of them such as 1-%d", part, n, (n+1)/2)
 		}
-		for i := first; i <= last; i++ {
-			mask.Data[i-1] = 1
+		for i := columns[first-1].From; i < columns[last-1].To; i++ {
+			mask.Data[i] = 1
 		}
 	}
 	return mask, nil
@@ -264,7 +268,7 @@ func parsePositions(list []string, n int) (*matrix.Matrix, error) {
 func (s *sampleFlags) write(frames *matrix.Matrix, model *store.Model, title string) error {
 	shape := model.Shape
 	if s.format() == ".png" {
-		strip := figure.Images{Title: title + ", row by row", X: frames, Shape: shape}
+		strip := figure.Images{Title: title + ", row by row", X: model.Collapse(frames), Shape: shape}
 		if shape.Height > 1 {
 			strip.Columns = min(s.count, 20)
 		}
@@ -284,7 +288,12 @@ func (s *sampleFlags) write(frames *matrix.Matrix, model *store.Model, title str
 		images.TransposeInPlace()
 		shape = images.Shape
 	}
-	if s.format() == ".csv" {
+	switch {
+	case s.format() == ".fasta":
+		return export.FASTA(s.out, model.Cells(frames), nil)
+	case s.format() == ".csv" && model.Levels != nil:
+		return export.Table(s.out, model.Cells(frames), model.Columns)
+	case s.format() == ".csv":
 		return export.CSV(s.out, frames, model.Columns)
 	}
 	return export.NPY(s.out, frames, shape)

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 
@@ -35,7 +33,8 @@ func newScoreCommand() *cobra.Command {
 		Long: "Score the test split of DATA. Without one, score its validation split, or the rows that train held out of\n" +
 			"it, or else all of it. The log-likelihood is in nats an example. It is\n" +
 			"exact for a model small enough to enumerate. For any other it is bracketed by annealing both ways, ever\n" +
-			"more slowly until the two meet. A DBN or a DBM gets a lower bound, and a CAE has no likelihood.\n\n" + dataHelp,
+			"more slowly until the two meet. A DBN or a DBM gets a lower bound, and a CAE has no likelihood.\n" +
+			"A model of a table is set beside its baseline: independent columns, and a single Gaussian for the real ones.\n\n" + dataHelp,
 		Args: oneModelArgument("rbm.safetensors --data mnist"),
 	}
 	s := &scoreFlags{data: addDataFlags(cmd)}
@@ -73,18 +72,20 @@ func (s *scoreFlags) run(cmd *cobra.Command, path string) error {
 		if err != nil {
 			return err
 		}
-		b, err := lab.Bracket(layers, train, test, s.cfg)
+		b, baseline, err := likelihoods(lab, model, train, test, s.cfg)
 		if err != nil {
 			return err
 		}
-		shift := logUnits(model)
-		b.Value, b.Low, b.High = b.Value-shift, b.Low-shift, b.High-shift
 		fmt.Fprintln(cmd.OutOrStdout(), "log-likelihood of an example:", b)
 		if !b.Closed {
 			fmt.Fprintln(cmd.ErrOrStderr(), "note: raise --temperatures to anneal more slowly; a model trained by CD-1 may never close")
 		}
 		name := lo.Ternary(b.Bound, "log_likelihood_lower_bound", "log_likelihood")
 		rows = append(rows, measureRow(name, b.Closed, b.Value, b.Low, b.High))
+		if hasBaseline(model) {
+			printBaseline(cmd, model, baseline, b.High)
+			rows = append(rows, measureRow("baseline_log_likelihood", true, baseline, baseline, baseline))
+		}
 	}
 	percent := stat.Mean(sampling.ReconstructionErrors(reconstructor(layers), test.X), nil)
 	fmt.Fprintf(cmd.OutOrStdout(), "reconstruction error: %.3f (100 × mean squared error)\n", percent)
@@ -97,18 +98,6 @@ func (s *scoreFlags) run(cmd *cobra.Command, path string) error {
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), "wrote", s.out)
 	return nil
-}
-
-// logUnits returns what takes a log-density of a table from the model's scale to the units of its file:
-// stretching a column by High − Low thins the density by as much.
-func logUnits(model *store.Model) (sum float64) {
-	if binaryUnits(model) || model.Images || model.Layers[0].Weight.Cols != model.Inputs() {
-		return 0
-	}
-	for j, low := range model.Low {
-		sum += math.Log(cmp.Or(float64(model.High[j])-float64(low), 1))
-	}
-	return sum
 }
 
 func measureRow(name string, closed bool, values ...float64) []string {
@@ -137,6 +126,9 @@ func (s *scoreFlags) splits(cmd *cobra.Command, model *store.Model) (train, test
 		return nil, nil, err
 	}
 	train, test, which := chooseRows(data.Splits, model)
+	if err := checkGaps(test, model); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", s.source, err)
+	}
 	fmt.Fprintf(cmd.OutOrStdout(), "scoring "+which+"\n", test.Len())
 	if train, test = binarize(train, model), binarize(test, model); binaryUnits(model) {
 		if err := checkRange(test, model); err != nil {
@@ -147,10 +139,10 @@ func (s *scoreFlags) splits(cmd *cobra.Command, model *store.Model) (train, test
 	switch {
 	case model.Binarized:
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: values above %g of 255 are on, as in training; that is an easier task than pixels drawn at random\n", model.Threshold)
-	case (binaryUnits(model) || model.Drawn) && slices.ContainsFunc(test.X.Data, func(v float32) bool { return v != 0 && v != 1 }):
+	case (binaryUnits(model) || model.Drawn) && slices.ContainsFunc(test.X.Data, func(v float32) bool { return v > 0 && v < 1 }):
 		fmt.Fprintln(cmd.ErrOrStderr(), "note: each grey value is drawn once as 0 or 1, with its own probability; --seed changes the draw")
 		test = test.BinarizeRandomly(s.cfg.Seed)
-	case model.Whitening != nil && model.Kind != "cae":
+	case model.Whitening != nil && model.Units == nil && model.Kind != "cae":
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: the likelihood is a density along the model's %d principal axes, not over the pixels\n", model.Whitening.Axes.Rows)
 	}
 	return train, test, nil

@@ -58,6 +58,7 @@ type training struct {
 
 	// The grey level at which the data is binarised, or NaN. prepare may set a kind's default.
 	threshold   float64
+	search      bool         // whether the data are a table whose settings are chosen on held-out rows
 	photographs bool         // whether the settings are those for photographs
 	start       *store.Model // what --from names, or nil
 }
@@ -101,7 +102,7 @@ func newTraining(kind, short, long string) (*cobra.Command, *training) {
 	}
 	f.IntVar(&t.holdOut, "hold-out", 0, usage)
 	if kind != "cae" {
-		f.StringVar(&t.recipe, "recipe", "paper", "the default settings: `paper|likelihood`; likelihood trains longer, on pixels drawn at random")
+		f.StringVar(&t.recipe, "recipe", "", "the default settings: `paper|likelihood`; likelihood trains longer, for the best model (default paper for images, likelihood for a table)")
 		f.StringVar(&t.units, "units", "auto", "visible units: `binary|gaussian|auto`; auto follows what inspect suggests")
 	}
 	return cmd, t
@@ -161,6 +162,7 @@ func (t *training) check(cmd *cobra.Command, nameOrPath string) error {
 	case t.out == "":
 		return fmt.Errorf("--out is missing: name the file for the model, as in --out %s.safetensors", cmd.Name())
 	}
+	t.search = t.maySearch(cmd) // before the recipe fills in other flags
 	return cmp.Or(t.checkRecipe(), t.data.checkModelOut(t.out, nameOrPath, t.from))
 }
 
@@ -176,11 +178,21 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 	if err != nil {
 		return err
 	}
+	if t.search {
+		r = recipe{
+			func(*load.Data, *dataset.Set) (any, error) {
+				return []any{t.tableConfig(cmd), t.hidden, set.Coding}, nil
+			},
+			func(lab *experiment.Lab, _ experiment.Training, set *dataset.Set) (*store.Model, error) {
+				return t.trainTable(cmd, lab, dataset.Splits{Train: set, Valid: valid})
+			},
+		}
+	}
 	settings, err := r.prepare(data, set)
 	if err != nil {
 		return err
 	}
-	if isSmallTable(set) && t.epochs == 0 && t.start == nil {
+	if isSmallTable(set) && t.epochs == 0 && t.start == nil && !t.search {
 		fmt.Fprintf(cmd.ErrOrStderr(), "note: %d rows are few, so each layer gets enough epochs for %d updates; --epochs and --batch change that\n", set.Len(), smallTableUpdates)
 	}
 	var heldOut store.HeldOut
@@ -217,6 +229,11 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 		}
 		model.Coding, model.HeldOut = *set.Coding, heldOut
 		model.Drawn = t.drawn()
+		if data.IsTable() {
+			if err := keepBaseline(model, set); err != nil {
+				return err
+			}
+		}
 		if err := store.SaveModel(t.out, model); err != nil {
 			return fmt.Errorf("%w. %s", err, rescue(lab, model))
 		}
@@ -225,7 +242,13 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 			sizes += "-" + strconv.Itoa(layer.Weight.Rows)
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s %s, trained on %d examples\n", t.out, model.Kind, sizes, set.Len())
-		return reportOn(cmd, model, set)
+		if !t.search {
+			err = reportOn(cmd, model, set)
+		}
+		if err == nil && model.Baseline != nil && (!t.search || len(model.Layers) > 1) {
+			err = reportLikelihood(cmd, lab, model, set)
+		}
+		return err
 	})
 }
 

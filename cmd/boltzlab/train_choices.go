@@ -31,7 +31,7 @@ func (t *training) chooseWhitening(cmd *cobra.Command, data *load.Data, partitio
 	case partitioned && (t.components() > 0 || t.start != nil && t.start.Whitening != nil):
 		return errors.New("--partitioned cuts up the pixels, and a whitened model's units each see them all: give one or the other")
 	case t.start != nil:
-		t.photographs = t.start.Whitening != nil
+		t.photographs = t.start.Whitening != nil && t.start.Units == nil
 		return nil
 	case t.whiten != "auto" || partitioned || t.units == "binary" || t.drawn() || !math.IsNaN(t.threshold):
 		t.photographs = t.components() > 0
@@ -57,6 +57,9 @@ const smallestPhotograph = 8
 // visibleUnits settles --units for a model without whitening, and says so if the data decided.
 func (t *training) visibleUnits(cmd *cobra.Command, data *load.Data) rbm.Units {
 	kind := t.units
+	if kind == "mixed" || kind == "auto" && hasCategories(data) {
+		return rbm.Mixed
+	}
 	if kind == "auto" && math.IsNaN(t.threshold) {
 		var why string
 		if kind, why = data.Units(); kind == "gaussian" {

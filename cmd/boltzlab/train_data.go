@@ -18,14 +18,16 @@ func (t *training) openStart(cmd *cobra.Command) (err error) {
 		return fmt.Errorf("--from: %w", err)
 	}
 	m, units := t.start, "binary"
-	if m.Mean != nil || m.Whitening != nil {
+	if m.Units != nil {
+		units = "mixed"
+	} else if !m.Binary() {
 		units = "gaussian"
 	}
 	switch {
 	case m.Kind != cmd.Name() && (m.Kind != "rbm" || cmd.Name() == "cae"):
 		return fmt.Errorf("--from %s holds a model of kind %s: go on from it with `train %s`", t.from, m.Kind, m.Kind)
-	case cmd.Name() == "dbm" && units == "gaussian":
-		return fmt.Errorf("a DBM has binary units, but those of %s are Gaussian: train the RBM with --units binary", t.from)
+	case cmd.Name() == "dbm" && units != "binary":
+		return fmt.Errorf("a DBM has binary units, but those of %s are %s: train the RBM with --units binary", t.from, units)
 	case t.units != "" && t.units != "auto" && t.units != units:
 		return fmt.Errorf("--units is %s, but those of %s are %s: leave out --units, and --recipe likelihood or --binarize random, which mean binary", t.units, t.from, units)
 	}
@@ -47,7 +49,7 @@ func (t *training) openStart(cmd *cobra.Command) (err error) {
 // open reads the data, through the coding of any model to go on from, and decides how many examples to hold out.
 func (t *training) open(cmd *cobra.Command, nameOrPath string) (data *load.Data, err error) {
 	if !cmd.Flags().Changed("from") {
-		data, err = t.data.open(cmd, nameOrPath, dataset.Coding{})
+		data, err = t.openNew(cmd, nameOrPath)
 	} else if err = t.openStart(cmd); err == nil {
 		data, err = t.data.openFor(cmd, nameOrPath, t.start)
 	}
@@ -66,6 +68,18 @@ func (t *training) open(cmd *cobra.Command, nameOrPath string) (data *load.Data,
 	return data, nil
 }
 
+// openNew reads the data of a new model, and settles whether its settings are searched for.
+func (t *training) openNew(cmd *cobra.Command, nameOrPath string) (*load.Data, error) {
+	if !t.search {
+		t.data.keepNumbers()
+	}
+	data, err := t.data.open(cmd, nameOrPath, dataset.Coding{})
+	if t.search = t.search && err == nil && data.IsTable() && data.Train.Len() >= fewestRows; t.search {
+		t.binarize = "none" // whatever the recipe does to images
+	}
+	return data, err
+}
+
 // splits returns the rows to train on, and those to validate on if they are wanted.
 func (t *training) splits(data dataset.Splits) (train, valid *dataset.Set, err error) {
 	if t.holdOut != 0 {
@@ -74,6 +88,7 @@ func (t *training) splits(data dataset.Splits) (train, valid *dataset.Set, err e
 		}
 	}
 	switch {
+	case t.search:
 	case !t.watch && t.patience == 0:
 		return data.Train, nil, nil
 	case data.Valid == nil:

@@ -26,7 +26,7 @@ other settings.`
 func newTrainDBNCommand() *cobra.Command {
 	cmd, t := newTraining("dbn", "Train a deep belief network",
 		"Train a deep belief network, one RBM at a time: 1024 and 1024 hidden units, or 512\nand 1024 over Gaussian units."+stackHelp+
-			"\n\n--recipe likelihood trains the RBM of that recipe, or keeps the one that --from names, and\nthen a second layer that starts as its mirror image.")
+			"\n\n--recipe likelihood trains the RBM of that recipe, or keeps the one that --from names, and\nthen a second layer that starts as its mirror image."+tableHelp+" The layers above the first take its settings.")
 	steps := cmd.Flags().Int("steps", 0, "Gibbs steps in one update; fewer train faster, but give chains that mix worse")
 	partitioned := cmd.Flags().Bool("partitioned", false, "train the first layer in partitions, as train rbm does")
 	decay := cmd.Flags().Float64("decay", 0, "weight decay")
@@ -44,10 +44,11 @@ func newTrainDBNCommand() *cobra.Command {
 				layers = dbn.LikelihoodConfig(t.seed)
 			case t.photographs:
 				layers = t.photoLayers(set)
-			case t.visibleUnits(cmd, data) == rbm.Gaussian:
-				layers = dbn.GaussianConfig(t.seed)
 			default:
 				layers = dbn.PaperConfig(t.seed)
+				if layers[0].Units = t.visibleUnits(cmd, data); layers[0].Units == rbm.Gaussian {
+					layers = dbn.GaussianConfig(t.seed)
+				}
 			}
 			if unroll = t.recipe == "likelihood" && len(t.hidden) < 2 && (t.hidden == nil || t.start != nil); unroll {
 				t.hidden = []int{cmp.Or(append(t.hidden, layers[0].Hidden)...), set.X.Cols}

@@ -18,10 +18,10 @@ func init() { trainCommands = append(trainCommands, newTrainRBMCommand) }
 
 func newTrainRBMCommand() *cobra.Command {
 	cmd, t := newTraining("rbm", "Train a restricted Boltzmann machine, whole or in partitions",
-		"Train a restricted Boltzmann machine by CD-k or PCD. The defaults come near Table I of\n"+
-			"paper 1: CD-1, 500 hidden units, 15 epochs, batch 10, rate 0.06, images binarised at 30.\n"+
+		"Train a restricted Boltzmann machine by CD-k or PCD. For images the defaults come near\n"+
+			"Table I of paper 1: CD-1, 500 hidden units, 15 epochs, batch 10, rate 0.06, images binarised at 30.\n"+
 			"Gaussian units take the grey levels as they are, at rate 0.002. Grey photographs get\nthe first layer of `train dbn` instead, with its whitening.\n\n"+
-			"--recipe likelihood trains the best model that we can in a quarter of an hour: see docs/method.md.")
+			"--recipe likelihood trains the best model that we can in a quarter of an hour: see docs/method.md."+tableHelp)
 	partitioned := cmd.Flags().Bool("partitioned", false, "train in 28, 20, 15, 10, 5, 2 and 1 partitions, at about the cost of one RBM")
 	steps := cmd.Flags().Int("steps", 1, "Gibbs steps in one update: the k of CD-k")
 	chains := cmd.Flags().Int("chains", 0, "train by persistent CD, with `N` chains; such a model samples better")

@@ -20,7 +20,7 @@ func reportOn(cmd *cobra.Command, model *store.Model, set *dataset.Set) error {
 		return err
 	}
 	x := someOf(set)
-	if w := model.Whitening; w != nil {
+	if w := model.Whitening; w != nil && model.Units == nil {
 		fmt.Fprintf(cmd.OutOrStdout(), "whitened to %d axes, which hold %.0f%% of the variance\n", w.Axes.Rows, 100*measure.Explained(w, x))
 	}
 	if measure.Variance(x) > 0 {

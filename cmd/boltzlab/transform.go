@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
+	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/boltzlab/boltzlab/lib/dbn"
@@ -18,23 +21,24 @@ import (
 func init() { commands = append(commands, newTransformCommand) }
 
 type transformFlags struct {
-	source, out, score string
-	depth              int
-	data               *dataFlags
+	source, out, score, split string
+	depth                     int
+	data                      *dataFlags
 }
 
 func newTransformCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "transform FILE.safetensors --data DATA --out FILE.npy",
+		Use:   "transform FILE.safetensors --data DATA --out FILE.npy|FILE.csv",
 		Short: "Write a model's features, or its score, for each example",
-		Long: "Write the activations of one layer for the training split of DATA, as an N×units array of float32.\n" +
+		Long: "Write the activations of one layer for each example of DATA, as an N×units array of float32 or as CSV.\n" +
 			"With --score, write one number for each example instead: higher is more unusual.\n\n" + dataHelp,
 		Args: oneModelArgument("dbn.safetensors --data mnist --out features.npy"),
 	}
 	t := &transformFlags{data: addDataFlags(cmd)}
 	f := cmd.Flags()
 	f.StringVar(&t.source, "data", "", "the `DATA` to transform")
-	f.StringVar(&t.out, "out", "", "the .npy `file` to write")
+	f.StringVar(&t.out, "out", "", "the `file` to write: .npy or .csv")
+	f.StringVar(&t.split, "split", "train", splitUsage)
 	f.IntVar(&t.depth, "depth", 0, "the layer to use, from 1 (default the top)")
 	f.StringVar(&t.score, "score", "", "`free-energy|reconstruction`: an RBM's free energy in nats, or 100 × the mean squared error")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return t.run(cmd, args[0]) }
@@ -57,7 +61,13 @@ func (t *transformFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	set := binarize(data.Train, model)
+	set, err := chooseSplit(data, t.split)
+	if err != nil {
+		return err
+	}
+	if err := checkGaps(binarize(set, model), model); err != nil {
+		return fmt.Errorf("%s: %w", t.source, err)
+	}
 	block := rowsAtOnce(model)
 	dimensions := []int{set.Len(), transform(set.X.Slice(0, 1)).Cols}
 	if err := matrix.Fits(dimensions[0], dimensions[1]); err != nil {
@@ -70,11 +80,17 @@ func (t *transformFlags) run(cmd *cobra.Command, path string) error {
 		}
 		values = append(values, transform(set.X.Slice(from, min(from+block, set.Len()))).Data...)
 	}
-	what := fmt.Sprint(dimensions[1], " features")
+	table := &matrix.Matrix{Rows: dimensions[0], Cols: dimensions[1], Data: values}
+	what, names := fmt.Sprint(table.Cols, " features"), lo.Times(table.Cols, func(j int) string { return fmt.Sprint("h", j+1) })
 	if t.score != "" {
-		dimensions, what = dimensions[:1], "the "+t.score+" score"
+		dimensions, what, names = dimensions[:1], "the "+t.score+" score", []string{t.score}
 	}
-	if err := export.Array(t.out, values, dimensions...); err != nil {
+	if strings.EqualFold(filepath.Ext(t.out), ".csv") {
+		err = export.CSV(t.out, table, names)
+	} else {
+		err = export.Array(t.out, values, dimensions...)
+	}
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s at depth %d, for each of %d examples\n", t.out, what, t.depth, set.Len())
@@ -89,7 +105,7 @@ func (t *transformFlags) check(model string) error {
 	case t.score != "" && t.score != "free-energy" && t.score != "reconstruction":
 		return fmt.Errorf("--score is %q: use free-energy or reconstruction", t.score)
 	}
-	return t.data.checkOut(t.out, []string{".npy"}, t.source, model)
+	return t.data.checkOut(t.out, []string{".npy", ".csv"}, t.source, model)
 }
 
 func (t *transformFlags) transformer(cmd *cobra.Command, model *store.Model) (func(x *matrix.Matrix) *matrix.Matrix, error) {

@@ -169,6 +169,14 @@ func (c *Coding) Cells(decoded *matrix.Matrix) [][]string {
 	return rows
 }
 
+// ByColumn returns the examples with one value for each column of their file: see [Coding.Collapse].
+func (s *Set) ByColumn() *matrix.Matrix {
+	if s.Coding == nil || !slices.Contains(s.Coding.Kinds, Categorical) {
+		return s.X
+	}
+	return s.Coding.Collapse(s.X)
+}
+
 // Cell names the place of x.Data[i], for a message.
 func (s *Set) Cell(i int) string {
 	column := strconv.Itoa(i%s.X.Cols + 1)
@@ -203,4 +211,16 @@ func (s *Set) Hide(hidden func(row int, column Column) bool) *Set {
 		}
 	}
 	return out
+}
+
+// LogStretch returns what to subtract from the mean log-likelihood of the rows x, under the given units, to have it in
+// the units of the file. A Gaussian unit gives a density, and stretching its column by High − Low thins that by as much.
+func (c *Coding) LogStretch(units visible.Layer, x *matrix.Matrix) (sum float64) {
+	reals, known := units.Real(), x.Known().ColumnMeans()
+	for j, column := range c.Table() {
+		if _, isReal := slices.BinarySearch(reals, column.From); isReal && column.Kind != Categorical {
+			sum += float64(known[column.From]) * math.Log(cmp.Or(float64(c.High[j])-float64(c.Low[j]), 1))
+		}
+	}
+	return sum
 }

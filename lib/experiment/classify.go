@@ -23,7 +23,7 @@ func (l *Lab) FineTune(set *dataset.Set, stack classify.Stack, cfg classify.MLPC
 	if set == nil || set.X == nil {
 		return nil, errors.New("there is no data to train the MLP on: this data set may lack the split that you asked for")
 	}
-	if err := l.training.check(set.X.Cols); err != nil {
+	if err := cmp.Or(l.training.check(set.X.Cols), set.Complete("an MLP")); err != nil {
 		return nil, err
 	}
 	start := func() (descent.Trainer[*classify.MLP], error) {
@@ -165,5 +165,5 @@ func checkLabelled(data dataset.Splits) error {
 			return fmt.Errorf("the %s rows have %d values and the training rows %d: give them the same shape", name, set.X.Cols, data.Train.X.Cols)
 		}
 	}
-	return nil
+	return complete(data, "a classifier")
 }

@@ -5,6 +5,7 @@
 //
 //   - To train: [Lab.Train] for any learner; [Lab.RBM], [Lab.Partitioned], [Lab.DBN], [Lab.DBM], [Lab.CAE] and
 //     [Lab.FineTune] for the library's. [Lab.With] watches them, stops them early, or goes on from a trained model.
+//   - For a table: [Lab.Table] chooses the settings too, and [Lab.Fill] and [Lab.DrawGaps] complete its rows.
 //   - To sample and measure: [Lab.Chains], [Lab.Midpoints], [Lab.Noise], [Lab.Parzen], [Lab.Disentangle].
 //   - To prepare tempering: [Lab.Ladder], [Lab.Tower].
 //   - To score: [Lab.Bracket], [Lab.ScoreSVM], [Lab.ScoreMLP], [Lab.Folds].
@@ -13,6 +14,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,5 +91,10 @@ func (l *Lab) Afresh(identity any, work func(lab *Lab) error) error {
 func Cached[F any](l *Lab, version string, f F) F { return run.Function(l.run, version, f) }
 
 var errNothingToScore = errors.New("there is no model or no data to score: this data set may lack the split that you asked for")
+
+// complete returns an error that names the first gap of any split.
+func complete(data dataset.Splits, method string) error {
+	return cmp.Or(data.Train.Complete(method), data.Valid.Complete(method), data.Test.Complete(method))
+}
 
 func empty(set *dataset.Set) bool { return set == nil || set.X == nil || set.Len() == 0 }

@@ -42,7 +42,7 @@ func checkScoring(data dataset.Splits) error {
 	if empty(data.Test) {
 		return errors.New("the data have no test images to score: set Test to images that no model was trained on")
 	}
-	return nil
+	return complete(data, "a Parzen estimate")
 }
 
 // VolumeConfig holds the settings of [Lab.Midpoints] and [Lab.Noise], which ask

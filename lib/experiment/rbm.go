@@ -48,6 +48,11 @@ func (l *Lab) trainLevels(set *dataset.Set, cfg rbm.Config, levels []rbm.Level) 
 	if cfg, err = cfg.For(model); err != nil || len(levels) == 0 {
 		return nil, cmp.Or(err, errors.New("the schedule has no levels: rbm.Levels gives the paper's"))
 	}
+	if len(levels) > 1 || cfg.Whiten.Components > 0 {
+		if err := set.Complete("an RBM with partitions or whitening"); err != nil {
+			return nil, err
+		}
+	}
 	levels = slices.Clone(levels)
 	for i := range levels { // all are checked before any is trained
 		if levels[i], err = levels[i].Resolve(set.Len(), set.X.Cols, cfg.Hidden); err != nil {
@@ -79,7 +84,7 @@ func (l *Lab) trainLevel(title string, from *rbm.RBM, data input, cfg rbm.Config
 	start := func() (rbm.Trainer, error) {
 		x, err := data.codes(l.run)
 		if err == nil && from == nil {
-			from, err = rbm.New(x, cfg)
+			from, err = data.newRBM(x, cfg)
 		}
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -18,6 +19,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/store"
+	"github.com/boltzlab/boltzlab/lib/visible"
 )
 
 // DBN trains a deep belief network as [dbn.Train] does. Layers are cached one by one, so a change
@@ -44,6 +46,7 @@ func (l *Lab) DBN(set *dataset.Set, layers ...rbm.Config) (*dbn.DBN, error) {
 // cached one by one. It also finds the noise of the chain at each depth, as [Lab.MatchNoise] does.
 func (l *Lab) CAE(set *dataset.Set, layers ...cae.Config) (*cae.CAE, error) {
 	stored, err := l.training.start("cae", set, len(layers))
+	err = cmp.Or(err, set.Complete("a CAE"))
 	from, ok := l.training.From.(*cae.CAE) // it has a curve that the stored form lacks
 	if err == nil && !ok {
 		from, err = cae.FromStored(stored)
@@ -103,7 +106,7 @@ func (l *Lab) DBM(set *dataset.Set, start *dbm.DBM, cfg dbm.Config) (*dbm.DBM, e
 	case cfg.Hidden != 0 && cfg.Hidden != start.W2.Rows:
 		return nil, fmt.Errorf("the settings ask for %d hidden units, but the model to go on from has %d: ask for those, or for none", cfg.Hidden, start.W2.Rows)
 	}
-	if err := l.training.check(set.X.Cols); err != nil {
+	if err := cmp.Or(l.training.check(set.X.Cols), set.Complete("a DBM")); err != nil {
 		return nil, err
 	}
 	cfg.Hidden = start.W2.Rows
@@ -125,11 +128,26 @@ type stack interface {
 type input struct {
 	x     *matrix.Matrix `cache:"-"`
 	key   run.Key        // stands for x, so that many layers hash it once
+	units visible.Layer  // those that suit the columns of a table, if x is one
 	below stack          // nil for the first layer
 	depth int
 }
 
-func (l *Lab) input(set *dataset.Set) input { return input{x: set.X, key: l.run.Key("", set.X)} }
+func (l *Lab) input(set *dataset.Set) input {
+	in := input{x: set.X, key: l.run.Key("", set.X)}
+	if set.Coding != nil && set.Coding.Kinds != nil {
+		in.units = set.Coding.Units()
+	}
+	return in
+}
+
+// newRBM returns an untrained model of x, which is what codes returned.
+func (in input) newRBM(x *matrix.Matrix, cfg rbm.Config) (*rbm.RBM, error) {
+	if cfg.Units == rbm.Mixed && in.units != nil {
+		return rbm.NewMixed(x, in.units, cfg)
+	}
+	return rbm.New(x, cfg)
+}
 
 func (in input) under(below stack) input {
 	if in.depth = below.Depth(); in.depth > 0 {

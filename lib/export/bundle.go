@@ -20,8 +20,8 @@ import (
 // file: as samples.npy, and for a table as samples.csv too, under its column names. Models work on values from
 // 0 to 1; scale.npy has the two rows of the file's values that those stand for.
 func Bundle(base string, data *load.Data, samples *matrix.Matrix, models map[string]*store.Model) (string, error) {
-	if data.Train.Coding == nil || samples.Cols != len(data.Low) {
-		return "", fmt.Errorf("export: the samples have %d values and the data %d", samples.Cols, len(data.Low))
+	if data.Train.Coding == nil || samples.Cols != data.Train.X.Cols {
+		return "", fmt.Errorf("export: the samples have %d values and the data %d", samples.Cols, data.Train.X.Cols)
 	}
 	dir, err := os.MkdirTemp("", "boltzlab-")
 	if err != nil {
@@ -37,7 +37,7 @@ func Bundle(base string, data *load.Data, samples *matrix.Matrix, models map[str
 		for c := len(names); c < samples.Cols; c++ {
 			names = append(names, fmt.Sprint("column ", c+1))
 		}
-		err = errors.Join(err, CSV(filepath.Join(dir, "samples.csv"), samples, names))
+		err = errors.Join(err, Table(filepath.Join(dir, "samples.csv"), coding.Cells(samples), names))
 	}
 	for _, name := range slices.Sorted(maps.Keys(models)) {
 		err = errors.Join(err, store.SaveModel(filepath.Join(dir, filepath.Base(name)+".safetensors"), models[name]))

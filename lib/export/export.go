@@ -1,5 +1,5 @@
-// Package export writes examples and samples in NumPy's formats, so that
-// numpy.load opens them. A file appears whole or not at all.
+// Package export writes examples and samples in NumPy's formats, as CSV and as FASTA.
+// A file appears whole or not at all.
 package export
 
 import (
@@ -61,7 +61,7 @@ func NPZ(path string, data dataset.Splits) error {
 				continue
 			}
 			prefix := []string{"", "valid_", "test_"}[i]
-			add(prefix+"images", func(w io.Writer) error { return writeImages(w, set.X, set.Shape) })
+			add(prefix+"images", func(w io.Writer) error { return writeImages(w, set.ByColumn(), set.Shape) })
 			if set.Labels != nil {
 				add(prefix+"labels", func(w io.Writer) error { return writeLabels(w, set.Labels) })
 			}

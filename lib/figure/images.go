@@ -37,7 +37,7 @@ func Examples(set *dataset.Set, n int) Images {
 		return Images{}
 	}
 	set = set.Head(max(n, 0))
-	m := Images{X: set.X, Shape: set.Shape}
+	m := Images{X: set.ByColumn(), Shape: set.Shape}
 	for _, label := range set.Labels {
 		name := ""
 		if label >= 0 && label < len(set.Classes) {

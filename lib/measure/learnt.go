@@ -12,9 +12,12 @@ import (
 
 // Variance returns the mean squared difference between the rows of x and their mean.
 // It is also the error of a model that answers every example with the mean one.
-func Variance(x *matrix.Matrix) float64 { return meanSquare(x.Minus(matrix.Row(x.ColumnMeans()))) }
+func Variance(x *matrix.Matrix) float64 { return meanSquare(x.Minus(matrix.Row(x.KnownMeans()))) }
 
-func meanSquare(d *matrix.Matrix) float64 { return d.Times(d).Sum() / float64(len(d.Data)) }
+// meanSquare leaves out any gaps.
+func meanSquare(d *matrix.Matrix) float64 {
+	return float64(matrix.Column(d.Times(d).Data).KnownMeans()[0])
+}
 
 // Explained returns the share of the variance of x that a model's reconstructions keep:
 // 1 for perfect ones, and 0 or less for ones that are no better than the mean example. It is NaN if x does not vary.

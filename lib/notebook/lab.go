@@ -23,6 +23,21 @@ import (
 // RBM is [experiment.Lab.RBM].
 func (s *Session) RBM(set *dataset.Set, cfg rbm.Config) *rbm.RBM { return Must(s.lab().RBM(set, cfg)) }
 
+// Table is [experiment.Lab.Table].
+func (s *Session) Table(data dataset.Splits, cfg experiment.TableConfig) experiment.Search {
+	return Must(s.lab().Table(data, cfg))
+}
+
+// Fill is [experiment.Lab.Fill].
+func (s *Session) Fill(model experiment.Model, set *dataset.Set) *matrix.Matrix {
+	return Must(s.lab().Fill(model, set))
+}
+
+// DrawGaps is [experiment.Lab.DrawGaps].
+func (s *Session) DrawGaps(model experiment.Model, set *dataset.Set, seed uint64) *matrix.Matrix {
+	return Must(s.lab().DrawGaps(model, set, seed))
+}
+
 // Partitioned is [experiment.Lab.Partitioned].
 func (s *Session) Partitioned(set *dataset.Set, cfg rbm.Config, levels []rbm.Level) []experiment.Stage {
 	return Must(s.lab().Partitioned(set, cfg, levels))

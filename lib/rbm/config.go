@@ -136,6 +136,12 @@ func (c Config) fits(x *matrix.Matrix) error {
 	return memory.Layer{Visible: x.Cols, Hidden: c.Hidden, Batch: max(min(c.Batch, x.Rows), c.Chains), Examples: x.Rows}.Check()
 }
 
+// TableConfig returns the settings that Lab.Table, in package experiment, leaves alone in its search. CD-1 makes a good
+// copier and a poor distribution, so these use persistent chains, the centred gradient and a falling rate.
+func TableConfig(seed uint64) Config {
+	return Config{Units: Mixed, Batch: 100, Chains: 100, Schedule: ConstantThenLinear, Centred: true, Seed: seed}
+}
+
 // LikelihoodConfig returns settings for the best model of MNIST, with its pixels drawn as 0 or 1, that
 // 500 hidden units give in minutes. They were chosen on validation images: see docs/method.md.
 func LikelihoodConfig(seed uint64) Config {

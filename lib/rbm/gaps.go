@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/zeebo/xxh3"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/boltzlab/boltzlab/lib/internal/gibbs"
@@ -158,9 +157,7 @@ func (s sampled) start(burnIn int) *gibbs.Posterior {
 	if s.engines.many == nil {
 		s.engines.many = gibbs.NewPosterior(s.model.engine(), min(32, max(8, (1<<20)/len(s.model.W.Data))))
 	}
-	known := slices.Clone(s.row)
-	fillGaps(known, slices.Repeat([]float32{math.MaxFloat32}, len(known))) // NaN has many forms
-	s.engines.many.Start(s.row, burnIn, kernel.Key(xxh3.Hash(kernel.Bytes(known))))
+	s.engines.many.Start(s.row, burnIn, gibbs.KeyOf(s.row))
 	return s.engines.many
 }
 

@@ -110,13 +110,10 @@ func TestUpdatesFollowTheirFormulas(t *testing.T) {
 			if chains = r.Bernoulli(m.Hidden(x1)); cfg.Centred {
 				lambda = lambda.Scaled(0.99).Plus(matrix.Row(m.Hidden(x0).ColumnMeans()).Scaled(0.01))
 			}
-			gradient := centredGradient(m, x0, x1, mu, lambda.Data)
+			gradient := centredGradient(m, x0, x1, mu, lambda.Data, cfg.Decay)
 			ok(0, trainer.Step(step))
 			next, before := trainer.Model(), parameters(m)
 			for i, got := range parameters(next) {
-				if i < visible*hidden {
-					gradient[i] -= cfg.Decay * float64(*before[i])
-				}
 				velocity[i] = cfg.Momentum*velocity[i] + rate*gradient[i]
 				within(t, "parameter", *got, float64(*before[i])+velocity[i], 2e-5)
 			}
@@ -126,7 +123,7 @@ func TestUpdatesFollowTheirFormulas(t *testing.T) {
 }
 
 // centredGradient returns the gradient of W, b and c in a row. With zero offsets it is the plain one.
-func centredGradient(m *RBM, data, model *matrix.Matrix, mu, lambda []float32) []float64 {
+func centredGradient(m *RBM, data, model *matrix.Matrix, mu, lambda []float32, decay float64) []float64 {
 	v, n := len(m.B), len(m.C)
 	w, b, c := make([]float64, n*v), make([]float64, v), make([]float64, n)
 	for sign, x := range map[float64]*matrix.Matrix{1: data, -1: model} {
@@ -143,9 +140,10 @@ func centredGradient(m *RBM, data, model *matrix.Matrix, mu, lambda []float32) [
 			}
 		}
 	}
-	for k, g := range w {
-		b[k%v] -= g * float64(lambda[k/v])
-		c[k/v] -= g * float64(mu[k%v])
+	for k := range w {
+		w[k] -= decay * float64(m.W.Data[k])
+		b[k%v] -= w[k] * float64(lambda[k/v])
+		c[k/v] -= w[k] * float64(mu[k%v])
 	}
 	return slices.Concat(w, b, c)
 }

@@ -48,7 +48,7 @@ func New(x *matrix.Matrix, cfg Config) (*RBM, error) {
 		n = m.Whitening.Axes.Rows
 	}
 	m.B = make([]float32, n)
-	m.addHidden(cfg)
+	m.addHidden(cfg, 0.01)
 	switch {
 	case m.Whitening != nil:
 	case cfg.Units == Gaussian:
@@ -59,14 +59,12 @@ func New(x *matrix.Matrix, cfg Config) (*RBM, error) {
 	return m, nil
 }
 
-// addHidden gives the model hidden units that hardly affect it.
-func (m *RBM) addHidden(cfg Config) {
+// addHidden gives the model hidden units that hardly affect it, with random weights of the given standard deviation.
+func (m *RBM) addHidden(cfg Config, deviation float64) {
 	m.W, m.C = matrix.New(cfg.Hidden, len(m.B)), matrix.Fill(1, cfg.Hidden, float32(cfg.HiddenBias)).Data
 	kernel.Key(cfg.Seed).At(startDraws).Normal(m.W.Data)
-	kernel.Scale(m.W.Data, 0.01)
+	kernel.Scale(m.W.Data, float32(deviation))
 }
-
-var StartReal, StartDisc = float32(30), float32(1)
 
 // NewMixed returns an untrained model of a table whose columns have the given units. It is the table's baseline,
 // with hidden units added. If all the columns are two-level, its Units are Binary.
@@ -79,11 +77,7 @@ func NewMixed(x *matrix.Matrix, layer visible.Layer, cfg Config) (*RBM, error) {
 	if err = cmp.Or(err, cfg.fits(x)); err != nil {
 		return nil, err
 	}
-	m.addHidden(cfg)
-	// Whitened columns have no correlation left for a small weight to grow on, so theirs start larger.
-	reals := layer.Real()
-	kernel.Scale(m.W.Data, StartDisc)
-	m.W.SetColumns(reals, m.W.Columns(reals).Scaled(StartReal/StartDisc/float32(math.Sqrt(float64(len(reals))))))
+	m.addHidden(cfg, min(0.05, 1/math.Sqrt(float64(x.Cols)))) // weights of 0.01 take thousands of updates to grow apart
 	return m, nil
 }
 

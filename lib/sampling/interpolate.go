@@ -49,12 +49,13 @@ func Perturb(r Representation, x *matrix.Matrix, sigma float64, seed uint64) (*m
 	return r.Decode(h), nil
 }
 
-// ReconstructionErrors returns, for each row of x, 100 × the mean of (x − g(f(x)))². Nothing is drawn.
+// ReconstructionErrors returns, for each row of x, 100 × the mean of (x − g(f(x)))² over its known values. Nothing is drawn.
 // An example with a large error is unlike those that the model learnt from.
 func ReconstructionErrors(r Representation, x *matrix.Matrix) []float64 {
 	d, percent := r.Decode(r.Encode(x)).Minus(x), make([]float64, x.Rows)
-	for i, sum := range d.Times(d).RowSums() {
-		percent[i] = 100 * float64(sum) / float64(x.Cols)
+	for i := range percent {
+		row := matrix.Column(d.Row(i))
+		percent[i] = 100 * float64(row.Times(row).KnownMeans()[0])
 	}
 	return percent
 }

@@ -14,6 +14,9 @@ func MeasureField(set *dataset.Set) (down, across []float64, err error) {
 	if set == nil || set.X == nil || set.Len() != 1 || set.X.Cols < 2 || set.Shape.Height*set.Shape.Width != set.X.Cols {
 		return nil, nil, errors.New("spatial: a field is one example, with a shape and at least two values")
 	}
+	if err := set.Complete("the variogram of a field"); err != nil {
+		return nil, nil, err
+	}
 	x := set.X
 	if set.Coding != nil {
 		x = set.Coding.Decode(x)

@@ -126,5 +126,5 @@ func check(set *dataset.Set) error {
 	if set.X.Rows < minExamples || set.X.Cols < 2 {
 		return fmt.Errorf("spatial: the data has %d examples of %d features; correlations need at least %d examples of 2", set.X.Rows, set.X.Cols, minExamples)
 	}
-	return nil
+	return set.Complete("a measure of correlation")
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/samber/lo"
 	"github.com/zeebo/xxh3"
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
@@ -42,6 +43,14 @@ type Baseline struct {
 
 // Binary reports whether all the visible units of a Boltzmann machine are binary.
 func (m *Model) Binary() bool { return m.Mean == nil && m.Whitening == nil && m.Units == nil }
+
+// VisibleUnits returns the kind of each visible unit of a Boltzmann machine.
+func (m *Model) VisibleUnits() visible.Layer {
+	if m.Units != nil {
+		return m.Units
+	}
+	return visible.Of(lo.Ternary(m.Binary(), visible.Binary, visible.Gaussian), m.Layers[0].Weight.Cols)
+}
 
 // Inputs returns the number of values in an example.
 func (m *Model) Inputs() int {

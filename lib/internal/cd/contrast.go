@@ -97,7 +97,7 @@ func (l *learner) ascend(rate float32) {
 		kernel.Scale(l.dc, u.Momentum)
 	}
 	if l.centre != nil {
-		l.centre.correct(u)
+		l.centre.correct(u, l.w)
 	}
 	l.w.Update(*u)
 	if u.Velocity != nil {

@@ -27,7 +27,7 @@ type covariance struct {
 }
 
 // covarianceRate is the share of the learning rate that A gets.
-var CovarianceRate = float32(0.1)
+const covarianceRate = 0.1
 
 // newCovariance starts from the model's own scaling. blur is the deviation of the noise that each column gets.
 func newCovariance(m gibbs.Model, blur []float32) *covariance {
@@ -78,7 +78,7 @@ func (c *covariance) ascend(states, inputs *kernel.Batch, rate float32) {
 	} else {
 		step.Add(1, c.a.Times(matrix.Row(z.Times(pull).ColumnSums())))
 	}
-	c.a.Add(CovarianceRate*rate, step)
+	c.a.Add(covarianceRate*rate, step)
 }
 
 // paste gives m the scaling that A stands for. A full one is V·S·Uᵀ, by its singular values: a whitening and then a

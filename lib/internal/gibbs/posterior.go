@@ -3,6 +3,7 @@ package gibbs
 import (
 	"math"
 
+	"github.com/zeebo/xxh3"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
@@ -93,4 +94,10 @@ func (p *Posterior) LogMass(steps int) float64 {
 		return math.NaN() // such a model has a density only along its axes
 	}
 	return floats.LogSumExp(terms) + p.evidence.constant
+}
+
+// KeyOf returns a key that depends on the values of a row alone, so that its draws are the same in any file.
+func KeyOf(row []float32) kernel.Key {
+	x := matrix.Row(row)
+	return kernel.Key(xxh3.Hash(kernel.Bytes(matrix.Where(x.Known(), x, matrix.Fill(1, 1, math.MaxFloat32)).Data))) // NaN has many forms
 }

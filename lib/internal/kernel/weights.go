@@ -119,15 +119,15 @@ func (w *Weights) begin(dst, src *Batch, unit Unit, dstCols, srcCols int) {
 	w.dst, w.src, w.unit = dst, src, unit
 }
 
-var zeros [panelCols]float32
-
 // addBias starts cols columns of the result, from column j on.
 func (w *Weights) addBias(j, cols int) {
-	bias := zeros[:]
 	if w.unit.Bias != nil {
-		bias = w.unit.Bias[j : j+cols]
+		blockwise(opScale, w.dst.Rows, cols, w.dst.Data[j:], w.dst.Stride, w.unit.Bias[j:j+cols], 0, 1, 0)
+		return
 	}
-	blockwise(opScale, w.dst.Rows, cols, w.dst.Data[j:], w.dst.Stride, bias, 0, 1, 0)
+	for r := range w.dst.Rows {
+		clear(w.dst.Data[r*w.dst.Stride+j:][:cols])
+	}
 }
 
 // activate finishes them.

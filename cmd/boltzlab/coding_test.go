@@ -197,7 +197,7 @@ func TestAGuessedShapeChangesNoValue(t *testing.T) {
 		for _, kind := range []string{"rbm", "cae"} {
 			var results []string
 			for _, shape := range []string{"", "--shape table"} {
-				succeed(t, "train "+kind+" t.csv --label none --hidden 3 --batch 50 --out m.safetensors "+shape, "sample m.safetensors --data t.csv --count 5 --out s.csv")
+				succeed(t, "train "+kind+" t.csv --label none --hidden 3 --epochs 20 --batch 50 --out m.safetensors "+shape, "sample m.safetensors --data t.csv --count 5 --out s.csv")
 				results = append(results, fmt.Sprint(must(store.LoadModel("m.safetensors")).Layers[0].Weight.Data, readCSV("s.csv")))
 			}
 			if results[0] != results[1] {

@@ -149,7 +149,7 @@ func TestOptionsThatCannotBeAppliedAreNamed(t *testing.T) {
 	const use, train = " --data bars.npy --out o.npy ", " bars.npy --out o.safetensors "
 	for line, want := range map[string]string{
 		"transform d.safetensors --out o.npy":                         "--data is missing",
-		"transform d.safetensors" + use + "--out o.csv":               "ends in .npy",
+		"transform d.safetensors" + use + "--out o.png":               "ends in .npy",
 		"transform d.safetensors" + use + "--out bars.npy":            "which this command reads",
 		"transform d.safetensors" + use + "--depth 3":                 "from 1 to 2",
 		"transform d.safetensors" + use + "--score energy":            "free-energy or reconstruction",

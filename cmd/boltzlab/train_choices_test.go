@@ -62,7 +62,7 @@ func TestASmallTableTrainsOrSaysThatItDidNot(t *testing.T) {
 		t.Fatal(err)
 	}
 	x := must(load.Open("table.npy", load.Options{})).Train.X
-	for _, kind := range []string{"rbm --hidden 16", "dbn --hidden 16,16", "cae --hidden 16,16"} {
+	for _, kind := range []string{"rbm --recipe paper --hidden 16", "dbn --recipe paper --hidden 16,16", "cae --hidden 16,16"} {
 		said := succeed(t, "train "+kind+" table.npy --out m.safetensors")
 		if explained := measure.Explained(must(stackOf(must(store.LoadModel("m.safetensors")))), x); explained < 0.3 || strings.Contains(said, "learnt nothing") {
 			t.Errorf("%s explains %.2f: %s", kind, explained, said)

@@ -45,7 +45,7 @@ func TestPatienceOutlastsTheOpeningPlateau(t *testing.T) {
 	stackShell(t)
 	writeTable("t.csv", "a,b,c,d", 150, 4, reading)
 	explained := func(flags string) int {
-		said := succeed(t, "train rbm t.csv --hidden 200 --hold-out 30 --out m.safetensors "+flags)
+		said := succeed(t, "train rbm t.csv --recipe paper --hidden 200 --hold-out 30 --out m.safetensors "+flags)
 		return must(strconv.Atoi(regexp.MustCompile(`explain (\d+)%`).FindStringSubmatch(said)[1]))
 	}
 	for seed := 1; seed <= 3; seed++ {

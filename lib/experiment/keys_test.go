@@ -87,7 +87,7 @@ func TestAChangeRecomputesItsOwnResultsAndNoOthers(t *testing.T) {
 		{"internal/contractive/trainer.go", "1-2*h", "1-3*h", "CAE chains"},
 		{"dbn/dbn.go", "layer.Hidden(x)", "layer.Visible(x)", "DBN chains"},
 		{"internal/cd/centre.go", "slide = 0.01", "slide = 0.02", "DBN RBM chains folds"},
-		{"experiment/rbm.go", "rbm.New(x, cfg)", "rbm.New(x.Clone(), cfg)", "DBN RBM folds"},
+		{"experiment/stacks.go", "rbm.New(x, cfg)", "rbm.New(x.Clone(), cfg)", "DBN RBM folds"},
 		{"experiment/folds.go", "+= uint64(fold)", "+= 1", "folds"},
 		{"experiment/stacks.go", "all.Data[from*all.Cols:]", "all.Data", "CAE DBN RBM folds"},
 		{"internal/backprop/backprop.go", "1/keep", "keep", "MLP chains"},

@@ -96,7 +96,13 @@ func (l *Lab) trainLevel(title string, from *rbm.RBM, data input, cfg rbm.Config
 }
 
 // noteUnlearnt gives a notice if a model has learnt nothing. It is called outside the cache, so that a cached one does too.
-func (l *Lab) noteUnlearnt(model sampling.Representation, set *dataset.Set) {
+func (l *Lab) noteUnlearnt(model interface {
+	sampling.Representation
+	Model
+}, set *dataset.Set) {
+	if model.Stored().Baseline != nil {
+		return // a model of a table is judged by its likelihood: it may be good, and yet reconstruct nothing
+	}
 	if err := measure.Learnt(model, set.X.Evenly(300)); err != nil {
 		l.run.Notice(fmt.Sprintf("%s: %v.", store.Describe(model)["model"], err))
 	}

@@ -36,7 +36,7 @@ const (
 )
 
 func newTableSpace(set *dataset.Set, cfg TableConfig) *tableSpace {
-	s := &tableSpace{base: rbm.TableConfig(cfg.Seed), rows: set.Len(), units: set.Coding.Units(), budget: 240 * cmp.Or(cfg.Effort, 1)}
+	s := &tableSpace{base: rbm.TableConfig(cfg.Seed), rows: set.Len(), units: set.Coding.Units(), budget: 160 * cmp.Or(cfg.Effort, 1)}
 	s.base.Batch, s.base.Chains = cmp.Or(cfg.Batch, s.base.Batch), cmp.Or(cfg.Chains, s.base.Chains)
 	epochs := func(updates, _ int) float64 { return float64(descent.EpochsFor(updates, s.rows, max(s.base.Batch, 1))) }
 	s.offer(decayAxis, cfg.Decay, lo.Ternary(s.rows > 10_000, 1e-4, 1e-3), 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2)
@@ -67,12 +67,17 @@ func (s *tableSpace) at(p point) rbm.Config {
 // sizes and never read from a clock, so that the search ends at the same place on every machine.
 func (s *tableSpace) cost(p point) float64 {
 	cfg, inputs := s.at(p), float64(s.units.Len())
-	perUnit := lo.Ternary(s.units.All(visible.Binary), 0.6e-9, 8e-9)
-	gibbsStep := 0.04e-9*inputs*float64(cfg.Hidden) + perUnit*inputs + 0.6e-9*float64(cfg.Hidden) + 0.1e-6
+	gibbsStep := 250 + (0.03*inputs+2)*float64(cfg.Hidden) // in nanoseconds
+	if !s.units.All(visible.Binary) {
+		gibbsStep += 4*inputs + 20*float64(len(s.units))
+	}
 	const scoring = 200_000 // Gibbs steps
 	updates := float64(cfg.Epochs) * math.Ceil(float64(s.rows)/float64(max(cfg.Batch, 1)))
-	return gibbsStep * (updates*float64(cfg.Chains*cfg.Steps+min(cfg.Batch, s.rows)) + scoring)
+	return 1e-9 * gibbsStep * (updates*float64(cfg.Chains*cfg.Steps+min(cfg.Batch, s.rows)) + scoring)
 }
+
+// leastGain is the rise in log-likelihood, in nats a row, for which the search moves.
+const leastGain = 0.01
 
 // climb returns the best point that it finds. It walks along one axis after the other for as long as the score rises,
 // until no neighbour is better or the budget is spent. Each score takes so many trainings.
@@ -91,7 +96,7 @@ func (s *tableSpace) climb(trainings int, score func([]point) ([]float64, error)
 		})
 		results, err := score(points)
 		for i := 0; i < len(points) && err == nil; i++ {
-			if scores[points[i]] = results[i]; results[i] > scores[best] {
+			if scores[points[i]] = results[i]; results[i] > scores[best]+leastGain {
 				best, better = points[i], true
 			}
 		}

@@ -159,7 +159,7 @@ func TestBrokenOrAmbiguousArrays(t *testing.T) {
 		idx(8, []byte{}, 0, 8, 8):        "no examples",
 		npy("<c8", "1,", false, 1i):      "c8",
 		npy("|O", "2,", false, []byte{}): "pickled",
-		npy("<f8", "2, 1", false, []float64{1, math.NaN()}):             "value 1 of example 2",
+		npy("<f8", "2, 1", false, []float64{1, math.Inf(1)}):            "value 1 of example 2",
 		npy("|u1", "8, 8, 12", false, greys()):                          "--examples",
 		npz(files{"a": npyImages, "b": npyImages}):                      "--array",
 		npz(files{"x": npyImages, "y": npyLabels, "labels": npyLabels}): "--label",

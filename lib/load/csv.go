@@ -173,13 +173,14 @@ func (t *table) add(line int, cells []string) error {
 		t.skip(line, fmt.Errorf("line %d starts with %s, like a row of totals, but more rows follow; remove it", line, quote(lead)))
 		return nil
 	}
-	held := len(t.x.Data)
+	held, gap, remark := len(t.x.Data), t.gap, t.isRemark(cells, lead)
 	label, where, err := t.parseRow(line, cells)
-	if err == nil && t.hasText {
-		err = t.checkText(line, cells, lead)
+	if err == nil && remark {
+		delete(t.known, lead)
+		err = fmt.Errorf("line %d holds only %s, like a remark, but more rows follow; remove it", line, quote(lead))
 	}
 	if err != nil {
-		t.x.Data = t.x.Data[:held]
+		t.x.Data, t.gap = t.x.Data[:held], gap
 		numeric := len(filter(cells, func(cell string) bool { return countNumbers(trim(cell)) > 0 }))
 		filled := filter(cells, func(cell string) bool { return trim(cell) != "" })
 		switch {
@@ -206,14 +207,17 @@ func (t *table) add(line int, cells []string) error {
 	return nil
 }
 
-// checkText catches the lines that are no rows of values, but that columns of text would take for one.
-func (t *table) checkText(line int, cells []string, lead string) error {
-	j := slices.IndexFunc(cells, func(cell string) bool { return trim(cell) != "" })
-	alone := t.width > 2 && firstFilled(cells[j+1:]) == "" && t.columns[j].places[lead] == len(t.columns[j].places)-1 && strings.Contains(lead, " ")
-	if alone || t.repeatsHeader(cells) || comment.MatchString(lead) && len(lead) > 1 {
-		return fmt.Errorf("line %d holds only %s, like a remark, but more rows follow; remove it", line, quote(lead))
+// isRemark catches the lines that are no rows of values, but would pass for a row of text or of gaps.
+func (t *table) isRemark(cells []string, lead string) bool {
+	if isDigit(lead[0]) && !t.hasText {
+		return false
 	}
-	return nil
+	j := slices.IndexFunc(cells, func(cell string) bool { return trim(cell) != "" })
+	if t.width > 2 && j < t.width && firstFilled(cells[j+1:]) == "" && strings.Contains(lead, " ") {
+		_, isLevel := t.columns[j].places[lead]
+		return !isLevel && t.known[lead] == "" && countNumbers(lead) == 0
+	}
+	return t.hasText && (t.repeatsHeader(cells) || comment.MatchString(lead) && len(lead) > 1)
 }
 
 // looksLikeNote tells words under a table from a damaged row.

@@ -125,10 +125,6 @@ func TestBrokenOrAmbiguousText(t *testing.T) {
 		"short first row":     {"1.5,2\n4,5,6\n6,7,8\n", []string{"line 1", "few"}},
 		"short last row":      {"a,b,c\n1.5,2,3\n6,7,8\n4", []string{"line 4", "few"}},
 		"long row":            {"a,b,c\n1.5,2,3\n4,5,6,7\n6,7,8\n", []string{"line 3", "many"}},
-		"empty cell":          {"a,b,c\n1.5,2,3\n4,,6\n", []string{"line 3", `column "b" is empty`}},
-		"empty tab cell":      {"a\tb\tc\n1.5\t2\t3\n4\t\t6\n", []string{"line 3", `column "b" is empty`}},
-		"missing first row":   {"a,b,c\nNA,NA,NA\n1,2,3\n4,5,6\n", []string{"line 2", "missing value"}},
-		"missing last row":    {"a,b,c\n1,2,3\n4,5,6\nNA,NA,NA\n", []string{"line 4", "missing value"}},
 		"infinity":            {"a,b\n1,2\n3,inf\n", []string{"line 3", "finite"}},
 		"hexadecimal":         {"a,b\n1.5,2\n3,4\n3,0x1p4\n", []string{"line 4", "0x1p4"}},
 		"text amid rows":      {"a,b\n1,2\noops\n3,4\n", []string{"line 3"}},
@@ -178,7 +174,7 @@ func TestOptionsSettleText(t *testing.T) {
 		"label by name":   {"a,b,c\n1,2,3\n", Options{Label: "B"}, []float64{1, 3}, []int{2}},
 		"label by number": {"5,2,3\n", Options{Label: "3", Ignore: []string{"1"}}, []float64{2}, []int{3}},
 		"label first":     {",a,b\n0,7,3\n", Options{Label: "first"}, []float64{3}, []int{7}},
-		"no labels":       {"label,b\n1,2\n", Options{Label: "none"}, []float64{2}, nil},
+		"no labels":       {"label,b\n1,2\n", Options{Ignore: []string{"label"}}, []float64{2}, nil},
 		"coordinates":     {"x,y\n1,2\n", Options{}, []float64{1, 2}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -176,7 +176,7 @@ func TestAProgramIsAdvisedInGoAndACommandInFlags(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := Open(path, Options{})
-	for text, want := range map[string]string{err.Error(): `with Ignore: []string{"price"}, or`, WithFlags(err): `with --ignore "price", or`} {
+	for text, want := range map[string]string{err.Error(): `with Ignore: []string{"price"}, make`, WithFlags(err): `with --ignore "price", make`} {
 		if !strings.Contains(text, want) || !strings.HasPrefix(text, path) {
 			t.Errorf("got %s, want %s", text, want)
 		}

@@ -135,7 +135,7 @@ func (p *part) mixed() bool {
 	return p.shape.Width == 0 && (p.x.Cols < smallestSide*smallestSide || p.columns != nil && !isNumbered(p.columns))
 }
 
-func formatNumber(v float32) string { return strconv.FormatFloat(float64(v), 'f', -1, 32) }
+func formatNumber(v float32) string { return strconv.FormatFloat(float64(v)+0, 'f', -1, 32) } // adding 0 turns −0 into 0
 
 // dropEmpty leaves out the columns of a table that have no value in any training row.
 func (r *reader) dropEmpty(parts []*part) error {

@@ -54,7 +54,7 @@ func (p *part) change(j int, to func(v float32) int) {
 // levelKey is equal for two ways to write one level: 1 and 1.0, or a cell before and after we made it safe for a spreadsheet.
 func levelKey(cell string) string {
 	if v, ok := new(numbers).parse(cell); ok {
-		return strconv.FormatFloat(v, 'g', -1, 64)
+		return strconv.FormatFloat(v+0, 'g', -1, 64)
 	}
 	return escape.Spreadsheet(cell)
 }

@@ -25,7 +25,7 @@ type Tempering interface {
 }
 
 type tempering struct {
-	model *RBM
+	model gibbs.Model
 	path  *gibbs.Path
 	betas []float64
 	rungs [][]int // rungs[c][k] is the row of the path that holds chain c's replica at betas[k]
@@ -62,7 +62,7 @@ func (m *RBM) NewTempering(start *matrix.Matrix, ladder Ladder, seed uint64) (Te
 		return nil, fmt.Errorf("%d chains of %d replicas would take over 2 GB: use fewer of either", n, k)
 	}
 	t := &tempering{
-		model: m, path: gibbs.NewPath(m.engine(), m.baseBiases(ladder.Data), n*k), betas: betas, key: kernel.Key(seed).At(temperDraws),
+		model: m.engine(), path: gibbs.NewPath(m.engine(), m.baseBiases(ladder.Data), n*k), betas: betas, key: kernel.Key(seed).At(temperDraws),
 		rungs: slices.Collect(slices.Chunk(lo.Range(n*k), k)),
 		tried: make([]int, k-1), swapped: make([]int, k-1), wasHottest: make([]bool, n*k),
 		uniform: make([]float32, n*k), means: matrix.New(n, m.W.Cols), visible: matrix.New(n, m.W.Cols),
@@ -133,7 +133,7 @@ func (t *tempering) coldest(dst *matrix.Matrix) *matrix.Matrix {
 	for c, rungs := range t.rungs {
 		copy(dst.Row(c), t.path.X(rungs[0]))
 	}
-	return t.model.engine().ToData(dst)
+	return t.model.ToData(dst)
 }
 
 func (t *tempering) X() *matrix.Matrix { return t.coldest(t.visible) }

@@ -162,9 +162,9 @@ func TestAStepAllocatesNothing(t *testing.T) {
 
 func TestErrorsNameTheValueAndARemedy(t *testing.T) {
 	x := binaryData(200, 24)
-	bytes, missing := x.Clone(), x.Clone()
+	bytes, endless := x.Clone(), x.Clone()
 	bytes.Set(3, 5, 255)
-	missing.Set(1, 2, float32(math.NaN()))
+	endless.Set(1, 2, float32(math.Inf(1)))
 	for _, c := range []struct {
 		x     *matrix.Matrix
 		cfg   Config
@@ -175,7 +175,7 @@ func TestErrorsNameTheValueAndARemedy(t *testing.T) {
 		{x, Config{Rate: math.NaN()}, Level{}, "Rate is NaN: use a positive"},
 		{x, Config{Momentum: 1}, Level{}, "Momentum is 1: use"},
 		{bytes, Config{}, Level{}, "example 3 has the value 255 at position 5: binary units take values from 0 to 1; divide"},
-		{missing, Config{Units: Gaussian}, Level{}, "NaN at position 2: remove"},
+		{endless, Config{Units: Gaussian}, Level{}, "+Inf at position 2: remove"},
 		{matrix.New(0, 4), Config{}, Level{}, "empty"},
 		{x, Config{}, Level{Samples: 201}, "201 samples, but the data has 200"},
 		{x, Config{Hidden: 3}, Level{Partition: ok(partition.Runs(24, 4))}, "4 blocks, but there are only 3 hidden"},

@@ -182,11 +182,11 @@ func TestErrorsNameTheCause(t *testing.T) {
 	holed.X.Set(3, 1, float32(math.NaN()))
 	misshapen.Shape.Width = 3
 	for want, set := range map[string]*dataset.Set{
-		"is nil":                nil,
-		"2 examples":            field(2, 2, 2, 0, 0),
-		"feature 1 sums to NaN": holed,
-		"shape is 2×3":          misshapen,
-		"are the same":          {X: matrix.New(5, 4), Shape: holed.Shape},
+		"is nil":     nil,
+		"2 examples": field(2, 2, 2, 0, 0),
+		"example 4 (counted from 1), column 2 has no value": holed,
+		"shape is 2×3": misshapen,
+		"are the same": {X: matrix.New(5, 4), Shape: holed.Shape},
 	} {
 		if _, err := spatial.Measure(t.Context(), set, spatial.Config{}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want one that says %q", err, want)

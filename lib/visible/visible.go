@@ -125,8 +125,10 @@ func (l Layer) Draw(means *matrix.Matrix, random *matrix.Random) *matrix.Matrix 
 // Choose lays the probabilities p end to end, and returns the one in which u, from 0 to 1, falls.
 func Choose(p []float32, u float32) int {
 	k := 0
-	for ; k < len(p)-1 && u >= p[k]; k++ {
-		u -= p[k]
+	for _, share := range p[:len(p)-1] {
+		if u -= share; u >= 0 {
+			k++
+		}
 	}
 	return k
 }

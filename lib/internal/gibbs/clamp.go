@@ -15,7 +15,7 @@ type Clamp struct {
 // NewClamp holds the pixels of x wherever known is not 0. known has a row for each chain, or one for all.
 func NewClamp(m Model, known, x *matrix.Matrix) *Clamp {
 	c := &Clamp{model: m, known: known, held: x}
-	rows := matrix.Where(known, x, matrix.Fill(1, 1, matrix.Gap()))
+	rows := matrix.Where(known, x, matrix.Fill(x.Rows, x.Cols, matrix.Gap()))
 	measured := map[string]*measurement{} // by mask, since each takes an eigendecomposition
 	for r := range x.Rows {
 		if !m.DropsAxes() {

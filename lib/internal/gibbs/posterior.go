@@ -99,5 +99,5 @@ func (p *Posterior) LogMass(steps int) float64 {
 // KeyOf returns a key that depends on the values of a row alone, so that its draws are the same in any file.
 func KeyOf(row []float32) kernel.Key {
 	x := matrix.Row(row)
-	return kernel.Key(xxh3.Hash(kernel.Bytes(matrix.Where(x.Known(), x, matrix.Fill(1, 1, math.MaxFloat32)).Data))) // NaN has many forms
+	return kernel.Key(xxh3.Hash(kernel.Bytes(matrix.Where(x.Known(), x, matrix.Fill(1, x.Cols, math.MaxFloat32)).Data))) // NaN has many forms
 }

@@ -28,9 +28,9 @@ type point [5]int
 
 // The axes, in the order in which they are searched.
 const (
-	decayAxis = iota
+	epochsAxis = iota
 	hiddenAxis
-	epochsAxis
+	decayAxis
 	stepsAxis
 	rateAxis
 )
@@ -40,7 +40,7 @@ func newTableSpace(set *dataset.Set, cfg TableConfig) *tableSpace {
 	s.base.Batch, s.base.Chains = cmp.Or(cfg.Batch, s.base.Batch), cmp.Or(cfg.Chains, s.base.Chains)
 	epochs := func(updates, _ int) float64 { return float64(descent.EpochsFor(updates, s.rows, max(s.base.Batch, 1))) }
 	s.offer(decayAxis, cfg.Decay, lo.Ternary(s.rows > 10_000, 1e-4, 1e-3), 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2)
-	s.offer(hiddenAxis, float64(cfg.Hidden), min(max(float64(s.units.Len()), 16), 256), 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
+	s.offer(hiddenAxis, float64(cfg.Hidden), min(max(float64(s.units.Len()), 16), 128), 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
 	s.offer(epochsAxis, float64(cfg.Epochs), epochs(5000, 0), lo.Uniq(lo.Map([]int{150, 500, 1500, 5000, 15_000, 45_000}, epochs))...)
 	s.offer(stepsAxis, float64(cfg.Steps), 5, 5, 20)
 	s.offer(rateAxis, cfg.Rate, 0.2, 0.0125, 0.05, 0.2)
@@ -79,7 +79,7 @@ func (s *tableSpace) cost(p point) float64 {
 // leastGain is the rise in log-likelihood, in nats a row, for which the search moves.
 const leastGain = 0.01
 
-// climb returns the best point that it finds. It walks along one axis after the other for as long as the score rises,
+// climb returns the best point that it finds. It tries a step each way along one axis after the other,
 // until no neighbour is better or the budget is spent. Each score takes so many trainings.
 func (s *tableSpace) climb(trainings int, score func([]point) ([]float64, error)) (point, error) {
 	best, spent := s.affordableStart(trainings), 0.0
@@ -103,22 +103,23 @@ func (s *tableSpace) climb(trainings int, score func([]point) ([]float64, error)
 		return better, err
 	}
 	_, err := try(best)
-	for axis, settled := 0, 0; settled < len(s.axes) && err == nil; {
-		var better bool
-		if better, err = try(s.neighbours(best, axis)...); better {
-			settled = 0
-		} else {
-			axis, settled = (axis+1)%len(s.axes), settled+1
+	for moved := true; moved && err == nil; {
+		moved = false
+		// The last two axes seldom help, so they get a turn only when the others have settled.
+		for axis := 0; axis < len(s.axes) && err == nil && (axis < stepsAxis || !moved); axis++ {
+			var better bool
+			better, err = try(s.neighbours(best, axis)...)
+			moved = moved || better
 		}
 	}
 	return best, err
 }
 
-// affordableStart shortens and then shrinks the first candidate until the budget has room for ten like it.
+// affordableStart shortens and then shrinks the first candidate until the budget has room for eight like it.
 func (s *tableSpace) affordableStart(trainings int) point {
 	p := s.start
 	for _, axis := range []int{epochsAxis, hiddenAxis, hiddenAxis, epochsAxis, hiddenAxis, epochsAxis, hiddenAxis} {
-		if p[axis] > 0 && 10*float64(trainings)*s.cost(p) > s.budget {
+		if p[axis] > 0 && 8*float64(trainings)*s.cost(p) > s.budget {
 			p[axis]--
 		}
 	}

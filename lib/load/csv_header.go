@@ -198,7 +198,10 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 	fractions := slices.ContainsFunc(rest, func(other record) bool {
 		return slices.ContainsFunc(other.cells, func(c string) bool { return strings.ContainsAny(c, ".,") && looksNumeric(c) })
 	})
-	marked := rec.cells[0] == "#" && counts || slices.ContainsFunc(rec.cells, func(c string) bool { return len(c) > 1 && (isLabelColumn(c) || isIndexColumn(c)) })
+	marked := rec.cells[0] == "#" && counts || slices.ContainsFunc(rec.cells, func(c string) bool {
+		recurs := slices.ContainsFunc(rest, func(other record) bool { return slices.Contains(other.cells, c) }) // as the answer "no" does
+		return len(c) > 1 && (isLabelColumn(c) || isIndexColumn(c) && !recurs)
+	})
 	switch {
 	case marked && !slices.ContainsFunc(rest, func(other record) bool { return slices.ContainsFunc(other.cells, isLabelColumn) }),
 		counts && (n >= 8 || rec.cells[0] == "" && rest[0].cells[0] != ""), fromZero && fractions && n >= 3:

@@ -78,6 +78,11 @@ func NewMixed(x *matrix.Matrix, layer visible.Layer, cfg Config) (*RBM, error) {
 		return nil, err
 	}
 	m.addHidden(cfg, min(0.05, 1/math.Sqrt(float64(x.Cols)))) // weights of 0.01 take thousands of updates to grow apart
+	// Whitened columns have no correlation left for a small weight to grow on, so theirs start large.
+	if reals := layer.Real(); reals != nil {
+		start := matrix.NewRandom(cfg.Seed, startDraws).Normal(cfg.Hidden, len(reals))
+		m.W.SetColumns(reals, start.Scaled(float32(6/math.Sqrt(float64(len(reals)*cfg.Hidden)))))
+	}
 	return m, nil
 }
 

@@ -2,7 +2,7 @@
 
     python bench/tables.py FOLDER [density] [samples] [classes] [gaps]
 
-docs/method.md names the public files that FOLDER must hold. The command `boltzlab` must be on the path.
+docs/tables.md names the public files that FOLDER must hold. The command `boltzlab` must be on the path.
 """
 
 import csv
@@ -89,7 +89,7 @@ def density(folder: Path, work: Path) -> None:
 
 def pair_correlations(sequences: list[str], letters: list[str]) -> Values:
     """Returns f(a, b) − f(a)·f(b) for each pair of letters at two different sites."""
-    hot = (np.array([list(s) for s in sequences])[:, :, None] == letters).reshape(len(sequences), -1)
+    hot = (np.array([list(s.upper().replace(".", "-")) for s in sequences])[:, :, None] == letters).reshape(len(sequences), -1)
     site = np.arange(hot.shape[1]) // len(letters)
     return np.cov(hot.T)[site[:, None] < site]
 
@@ -102,7 +102,7 @@ def samples(folder: Path, work: Path) -> None:
     family, out = folder / "ww-domain.fasta.gz", work / "samples.fasta"
     boltzlab("sample", train(family, work), "--data", family, "--count", "10000", "--out", out)
     texts = [gzip.decompress(family.read_bytes()).decode(), out.read_text()]
-    real, made = (["".join(entry.splitlines()[1:]) for entry in text.split(">")[1:]] for text in texts)
+    real, made = (["".join(entry.splitlines()[1:]) for entry in text.split("\n>")] for text in texts)
     letters = sorted(set("".join(made)))
     pairs = [pair_correlations(sequences, letters) for sequences in (real, made)]
     print("WW domain, the correlation of pair correlations", np.corrcoef(pairs)[0, 1])

@@ -10,8 +10,8 @@ import (
 )
 
 // dataHelp explains the DATA argument in a command's help.
-const dataHelp = `DATA is mnist, faces (synthetic), or the path of an IDX, CSV, TSV, LIBSVM, FASTA, .npy, .npz or
-MAT file, or of a folder, zip or tar of such files or of images. See docs/data.md.`
+const dataHelp = `DATA is mnist, faces (synthetic), penguins (a small table), or the path of an IDX, CSV, TSV,
+LIBSVM, FASTA, .npy, .npz or MAT file, or of a folder, zip or tar of such files or of images. See docs/data.md.`
 
 // dataFlags turns a DATA argument and the flags that describe it into a data set.
 type dataFlags struct {

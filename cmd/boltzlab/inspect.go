@@ -65,7 +65,7 @@ func writeData(path string, data *load.Data) error {
 // oneDataArgument checks the arguments of a command that takes DATA and nothing else.
 func oneDataArgument(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return fmt.Errorf("%s takes one DATA argument (mnist, faces or a path), not %d; for many images give their folder", cmd.Name(), len(args))
+		return fmt.Errorf("%s takes one DATA argument (mnist, faces, penguins or a path), not %d; for many images give their folder", cmd.Name(), len(args))
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func writePlants(path string, hide func(i, j int) bool) (whole [][]string) {
 	return whole
 }
 
-const quickSearch = " --hidden 8 --epochs 1500 --decay 0.001 --steps 5 --rate 0.2 --out m.safetensors"
+const quickSearch = " --hidden 8 --epochs 1500 --decay 0.001 --rate 0.2 --out m.safetensors"
 
 func number(cell string) float64 { return must(strconv.ParseFloat(cell, 64)) }
 

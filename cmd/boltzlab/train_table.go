@@ -77,9 +77,10 @@ func reportSearch(cmd *cobra.Command, s experiment.Search, rows int) {
 	out, c := cmd.OutOrStdout(), s.Chosen.Config
 	if c.Hidden == 0 {
 		fmt.Fprintf(out, "none of the %d settings that were tried beat the baseline on %d held-out rows, so the model is the baseline itself\n", len(s.Tried), s.Rows)
+		fmt.Fprintln(cmd.ErrOrStderr(), "note: the baseline can be sampled, scored and filled from, but has no features; for those, give --hidden")
 	} else {
-		fmt.Fprintf(out, "the best of %d settings on %d held-out rows: %d hidden units, %d epochs, decay %g, rate %g, %d Gibbs steps\n",
-			len(s.Tried), s.Rows, c.Hidden, c.Epochs, c.Decay, c.Rate, c.Steps)
+		fmt.Fprintf(out, "the best of %d settings on %d held-out rows: %d hidden units, %d epochs, decay %g, rate %g\n",
+			len(s.Tried), s.Rows, c.Hidden, c.Epochs, c.Decay, c.Rate)
 		fmt.Fprintf(out, "log-likelihood of a held-out row: %.2f nats\n", s.Chosen.LogLikelihood)
 	}
 	printBaseline(cmd, s.Model.Stored(), s.Baseline, s.Chosen.LogLikelihood)

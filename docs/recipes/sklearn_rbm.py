@@ -9,8 +9,8 @@ from sklearn.neural_network import BernoulliRBM
 
 # The metadata that says how a file's values become the model's inputs: see docs/models.md.
 CODING = (
-    "columns", "column_kinds", "data_low", "data_high", "clipped", "shape", "shape_guessed", "images",
-    "binarize", "binarize_random", "source",
+    "columns", "column_kinds", "column_levels", "data_low", "data_high", "clipped", "shape", "shape_guessed",
+    "images", "binarize", "binarize_random", "source",
 )
 
 
@@ -22,7 +22,8 @@ def load(path: str) -> BernoulliRBM:
     with safe_open(path, "numpy") as file:
         metadata = file.metadata()
         names = file.keys()
-        if metadata["kind"] not in ("rbm", "dbn") or "input_mean" in metadata or "whitening.axes" in names:
+        binary = not {"input_mean", "visible_units", "whitening.axes"} & {*metadata, *names}
+        if metadata["kind"] not in ("rbm", "dbn") or not binary:
             raise ValueError(f"{path} is not an RBM with binary units, which is all that BernoulliRBM can hold")
         weights = file.get_tensor("layers.0.weight")
         model = BernoulliRBM(n_components=len(weights))

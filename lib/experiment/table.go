@@ -21,10 +21,10 @@ import (
 // TableConfig holds the settings of [Lab.Table]. The zero value chooses everything.
 type TableConfig struct {
 	// These are as in [rbm.Config], and are chosen on held-out rows where they are 0. A negative Decay means none.
-	Hidden, Epochs, Steps int
-	Decay, Rate           float64
-	// Batch and Chains, where they are 0, are those of [rbm.TableConfig].
-	Batch, Chains int
+	Hidden, Epochs int
+	Decay, Rate    float64
+	// Batch, Chains and Steps, where they are 0, are those of [rbm.TableConfig].
+	Batch, Chains, Steps int
 	// Effort multiplies the most work that the search may do, which at 1 is a few minutes on two cores [1].
 	Effort float64
 	Seed   uint64

@@ -9,40 +9,41 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/descent"
+	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/visible"
 )
 
 // A tableSpace is the grid of settings in which [Lab.Table] searches.
 type tableSpace struct {
-	axes   [5][]float64 // the values of each setting; just one if the caller gave it
+	axes   [4][]float64 // the values of each setting; just one if the caller gave it
 	start  point
 	base   rbm.Config
 	rows   int
 	units  visible.Layer
+	perRow float64 // the work for a row of data, in Gibbs steps
 	budget float64 // in the units of cost
 }
 
 // A point has a place on each axis.
-type point [5]int
+type point [4]int
 
 // The axes, in the order in which they are searched.
 const (
 	epochsAxis = iota
 	hiddenAxis
 	decayAxis
-	stepsAxis
 	rateAxis
 )
 
 func newTableSpace(set *dataset.Set, cfg TableConfig) *tableSpace {
 	s := &tableSpace{base: rbm.TableConfig(cfg.Seed), rows: set.Len(), units: set.Coding.Units(), budget: 160 * cmp.Or(cfg.Effort, 1)}
-	s.base.Batch, s.base.Chains = cmp.Or(cfg.Batch, s.base.Batch), cmp.Or(cfg.Chains, s.base.Chains)
+	s.base.Batch, s.base.Chains, s.base.Steps = cmp.Or(cfg.Batch, s.base.Batch), cmp.Or(cfg.Chains, s.base.Chains), cmp.Or(cfg.Steps, s.base.Steps)
+	s.perRow = lo.Ternary(matrix.HasGap(set.X.Data), 6.0, 1)
 	epochs := func(updates, _ int) float64 { return float64(descent.EpochsFor(updates, s.rows, max(s.base.Batch, 1))) }
 	s.offer(decayAxis, cfg.Decay, lo.Ternary(s.rows > 10_000, 1e-4, 1e-3), 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2)
 	s.offer(hiddenAxis, float64(cfg.Hidden), min(max(float64(s.units.Len()), 16), 128), 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
 	s.offer(epochsAxis, float64(cfg.Epochs), epochs(5000, 0), lo.Uniq(lo.Map([]int{150, 500, 1500, 5000, 15_000, 45_000}, epochs))...)
-	s.offer(stepsAxis, float64(cfg.Steps), 5, 5, 20)
 	s.offer(rateAxis, cfg.Rate, 0.2, 0.0125, 0.05, 0.2)
 	return s
 }
@@ -58,7 +59,7 @@ func (s *tableSpace) offer(axis int, given, usual float64, values ...float64) {
 
 func (s *tableSpace) at(p point) rbm.Config {
 	cfg, value := s.base, func(axis int) float64 { return s.axes[axis][p[axis]] }
-	cfg.Hidden, cfg.Epochs, cfg.Steps = int(value(hiddenAxis)), int(value(epochsAxis)), int(value(stepsAxis))
+	cfg.Hidden, cfg.Epochs = int(value(hiddenAxis)), int(value(epochsAxis))
 	cfg.Decay, cfg.Rate = max(value(decayAxis), 0), value(rateAxis)
 	return cfg
 }
@@ -73,7 +74,8 @@ func (s *tableSpace) cost(p point) float64 {
 	}
 	const scoring = 200_000 // Gibbs steps
 	updates := float64(cfg.Epochs) * math.Ceil(float64(s.rows)/float64(max(cfg.Batch, 1)))
-	return 1e-9 * gibbsStep * (updates*float64(cfg.Chains*cfg.Steps+min(cfg.Batch, s.rows)) + scoring)
+	rows := float64(cfg.Epochs * (s.rows + min(s.rows, 500))) // each epoch ends with a point of the learning curve
+	return 1e-9 * gibbsStep * (updates*float64(cfg.Chains*cfg.Steps) + rows*s.perRow + scoring)
 }
 
 // leastGain is the rise in log-likelihood, in nats a row, for which the search moves.
@@ -103,10 +105,14 @@ func (s *tableSpace) climb(trainings int, score func([]point) ([]float64, error)
 		return better, err
 	}
 	_, err := try(best)
+	for math.IsInf(scores[best], -1) && best[rateAxis] > 0 && err == nil { // training diverged
+		best[rateAxis]--
+		_, err = try(best)
+	}
 	for moved := true; moved && err == nil; {
 		moved = false
-		// The last two axes seldom help, so they get a turn only when the others have settled.
-		for axis := 0; axis < len(s.axes) && err == nil && (axis < stepsAxis || !moved); axis++ {
+		// A lower rate seldom helps, so it gets a turn only when the others have settled.
+		for axis := 0; axis < len(s.axes) && err == nil && (axis < rateAxis || !moved); axis++ {
 			var better bool
 			better, err = try(s.neighbours(best, axis)...)
 			moved = moved || better

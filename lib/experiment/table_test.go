@@ -57,7 +57,7 @@ func TestIndependentColumnsGetTheBaselineUnlessASizeIsAskedFor(t *testing.T) {
 }
 
 func TestTheClimbFindsAPeakWithinItsBudget(t *testing.T) {
-	peak := point{2, 1, 5, 0, 1}
+	peak := point{2, 1, 5, 1}
 	for _, effort := range []float64{100, 0.02} {
 		space, spent := newTableSpace(votes(1000, 0, 1), TableConfig{Effort: effort}), 0.0
 		best, _ := space.climb(1, func(points []point) (scores []float64, err error) {

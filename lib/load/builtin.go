@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	shipped "github.com/boltzlab/boltzlab/data"
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/faces"
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
@@ -23,9 +24,7 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if _, err := os.Stat(name); err == nil {
-		r.notef("This is the built-in set; for the file or folder of the same name, write ./%s.", name)
-	}
+	r.noteNamesake(name)
 	if data.Synthetic {
 		r.notef("These faces are synthetic: the library draws them from a seed.")
 		data.Splits = lo.Must(faces.Draw(faces.Config{})).Splits() // the default settings are valid
@@ -47,4 +46,21 @@ func (r *reader) builtIn(name string) (*Data, error) {
 	}
 	data.Low, data.High, data.Notes, data.notes = data.Train.Coding.Low, data.Train.Coding.High, convert(r.notes, error.Error), r.notes
 	return data, nil
+}
+
+// penguins reads the built-in table as if it were a user's file.
+func (r *reader) penguins() (*Data, error) {
+	const name = "penguins"
+	r.noteNamesake(name)
+	parts, err := r.readFile(newSource(name, int64(len(shipped.Penguins)), inMemory(shipped.Penguins)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return r.assemble(name, parts)
+}
+
+func (r *reader) noteNamesake(name string) {
+	if _, err := os.Stat(name); err == nil {
+		r.notef("This is the built-in set; for the file or folder of the same name, write ./%s.", name)
+	}
 }

@@ -72,14 +72,17 @@ func openFor(model dataset.Coding, nameOrPath string, opts Options, form *Form) 
 	if nameOrPath == "mnist" || nameOrPath == "faces" {
 		return r.builtIn(nameOrPath)
 	}
+	if nameOrPath == "penguins" {
+		return r.penguins()
+	}
 	path := expandHome(nameOrPath)
 	full, _ := filepath.Abs(path) // it only names things: "." has a name too, and a notebook's folder is easy to mistake
 	info, err := os.Stat(path)
 	switch {
 	case path == "":
-		return nil, errors.New("no data named: give mnist, faces or the path of a file or folder")
+		return nil, errors.New("no data named: give mnist, faces, penguins or the path of a file or folder")
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: %w; give mnist, faces or the path of a file or folder", full, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w; give mnist, faces, penguins or the path of a file or folder", full, fs.ErrNotExist)
 	case err != nil:
 		return nil, err
 	}

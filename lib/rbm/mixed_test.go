@@ -229,7 +229,7 @@ func withGaps(x *matrix.Matrix, layer visible.Layer) *matrix.Matrix {
 
 func tableSettings(epochs int) Config {
 	cfg := TableConfig(1)
-	cfg.Hidden, cfg.Epochs, cfg.Steps, cfg.Rate = 8, epochs, 5, 0.2
+	cfg.Hidden, cfg.Epochs, cfg.Rate = 8, epochs, 0.2
 	return cfg
 }
 

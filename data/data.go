@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed mnist
 var MNIST embed.FS
+
+// Penguins is a small CSV file with categories, measurements and gaps.
+//
+//go:embed penguins.csv
+var Penguins []byte

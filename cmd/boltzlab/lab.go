@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -73,10 +75,34 @@ func openLab(cmd *cobra.Command, server setup.Server) (err error) {
 		return err
 	}
 	server.Log = cmd.ErrOrStderr()
+	ctx, stop := context.WithCancel(ctx)
+	ready := make(chan struct{})
+	var behind sync.WaitGroup
+	defer behind.Wait()
+	defer stop()
+	behind.Go(func() {
+		select {
+		case <-ready:
+			addCompletion(ctx, bench, cmd.ErrOrStderr())
+		case <-ctx.Done():
+		}
+	})
 	server.Ready = func(url string) {
+		defer close(ready)
 		fmt.Fprintf(out, "JupyterLab shows %s at the %s preset. Ctrl-C stops it.\n\n    %s\n\n", server.Dir, server.Preset, url)
 	}
 	return kernel.Serve(ctx, server)
+}
+
+// addCompletion runs while the first notebook is open. Cells work without it, so a failure is only reported.
+func addCompletion(ctx context.Context, bench *setup.Bench, log io.Writer) {
+	switch added, err := bench.AddCompletion(ctx); {
+	case ctx.Err() != nil:
+	case err != nil:
+		fmt.Fprintf(log, "Cells run, but Tab will not complete names: %v\n", err)
+	case added:
+		fmt.Fprintln(log, "Tab now completes names, in notebooks that you open from here on, or whose kernel you restart.")
+	}
 }
 
 // checkServer refuses bad flags before a set-up that may take minutes.

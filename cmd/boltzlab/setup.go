@@ -33,6 +33,9 @@ func setUp(cmd *cobra.Command, register bool) error {
 		return err
 	}
 	kernel, err := bench.Prepare(cmd.Context(), setup.Needs{Jupyter: !register, Completion: true})
+	if err == nil {
+		_, err = bench.AddCompletion(cmd.Context())
+	}
 	if err != nil {
 		return err
 	}

@@ -189,13 +189,11 @@ func (s *Set) Cell(i int) string {
 
 // Complete returns an error that names the set's first gap, if it has one, and says that the method cannot take it.
 func (s *Set) Complete(method string) error {
-	if s == nil || s.X == nil {
+	if s == nil || s.X == nil || !matrix.HasGap(s.X.Data) {
 		return nil
 	}
-	if i := slices.IndexFunc(s.X.Data, matrix.IsGap); i >= 0 {
-		return fmt.Errorf("%s has no value, and %s cannot take gaps: a plain RBM or DBN can, and `boltzlab fill` completes the data with one", s.Cell(i), method)
-	}
-	return nil
+	cell := s.Cell(slices.IndexFunc(s.X.Data, matrix.IsGap))
+	return fmt.Errorf("%s has no value, and %s cannot take gaps: a plain RBM or DBN can, and `boltzlab fill` completes the data with one", cell, method)
 }
 
 // Hide returns the set with gaps in the cells for which hidden is true. It is for testing how well they are filled.

@@ -12,6 +12,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -100,15 +101,29 @@ func (s *Set) Where(keep func(row int) bool) *Set {
 	return s.Take(lo.Filter(lo.Range(s.Len()), func(row, _ int) bool { return keep(row) }))
 }
 
+// derived returns the set with values that are made from its own alone. The recipe says how, with every setting.
+func (s *Set) derived(recipe string, compute func() *matrix.Matrix) *Set {
+	values := mapped.Derive(s.X.Data, fmt.Sprint(recipe, s.X.Cols), func() []float32 { return compute().Data })
+	return s.holding(&matrix.Matrix{Rows: s.X.Rows, Cols: s.X.Cols, Data: values})
+}
+
 // Binarize returns the set with 1 where a value is above the threshold, on a scale of 0 to 255, and 0 elsewhere.
 func (s *Set) Binarize(threshold float64) *Set {
-	out := s.holding(matrix.New(s.X.Rows, s.X.Cols))
-	out.binarize(s.X.Data, threshold)
+	out := s.derived(fmt.Sprintln("cut at", threshold), func() *matrix.Matrix { return cut(matrix.New(s.X.Rows, s.X.Cols), s.X, threshold) })
+	out.noteCut(threshold)
 	return out
 }
 
 // BinarizeInPlace is Binarize without the copy: it changes s, and every set that shares its memory.
-func (s *Set) BinarizeInPlace(threshold float64) { s.binarize(s.X.Data, threshold) }
+func (s *Set) BinarizeInPlace(threshold float64) {
+	cut(s.X, s.X, threshold)
+	s.noteCut(threshold)
+}
+
+func (s *Set) noteCut(threshold float64) {
+	s.rename(fmt.Sprint("binarised at ", threshold))
+	s.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
+}
 
 // recode notes in a copy of the coding how the values were made binary. Doing that twice changes no value.
 func (s *Set) recode(change func(*Coding)) {
@@ -118,20 +133,19 @@ func (s *Set) recode(change func(*Coding)) {
 	}
 }
 
-func (s *Set) binarize(greys []float32, threshold float64) {
+// cut writes zeros and ones to out, and returns it.
+func cut(out, x *matrix.Matrix, threshold float64) *matrix.Matrix {
 	if !(threshold >= 0 && threshold < 255) {
 		panic(fmt.Sprintf("the threshold %g would make all pixels equal: use a grey level from 0 to 254, such as 30", threshold))
 	}
-	s.rename(fmt.Sprint("binarised at ", threshold))
-	s.recode(func(c *Coding) { c.Binarized, c.Threshold = true, threshold })
 	const pieces = 8
-	cut := float32((threshold + 1e-4) / 255) // the margin absorbs the rounding of value/255
+	greys, level := x.Data, float32((threshold+1e-4)/255) // the margin absorbs the rounding of value/255
 	kernel.Parallel(pieces, func(piece int) {
 		from, to := piece*len(greys)/pieces, (piece+1)*len(greys)/pieces
-		bits := s.X.Data[from:to]
+		bits := out.Data[from:to]
 		for i, v := range greys[from:to] {
 			var on uint32 // the processor would guess a branch wrongly at every stroke
-			if v > cut {
+			if v > level {
 				on = math.Float32bits(1)
 			}
 			if matrix.IsGap(v) {
@@ -140,15 +154,19 @@ func (s *Set) binarize(greys []float32, threshold float64) {
 			bits[i] = math.Float32frombits(on)
 		}
 	})
+	return out
 }
 
 // BinarizeRandomly returns the set with each value drawn as 1 with its own probability, and else as 0. That is the
 // task on which likelihoods of MNIST are published. A threshold makes an easier one: never compare across the two.
 func (s *Set) BinarizeRandomly(seed uint64) *Set {
-	out := s.holding(matrix.NewRandom(seed).Bernoulli(s.X))
-	if matrix.HasGap(s.X.Data) {
-		out.X = matrix.Where(s.X.Known(), out.X, s.X)
-	}
+	out := s.derived(fmt.Sprintln("drawn with", seed), func() *matrix.Matrix {
+		drawn := matrix.NewRandom(seed).Bernoulli(s.X)
+		if matrix.HasGap(s.X.Data) {
+			return matrix.Where(s.X.Known(), drawn, s.X)
+		}
+		return drawn
+	})
 	out.rename("binarised at random")
 	out.recode(func(c *Coding) { c.Drawn = true })
 	return out
@@ -184,7 +202,7 @@ func (s *Set) Permute(order []int) *Set {
 	if lacking := lo.Without(lo.Range(len(order)), order...); len(lacking) > 0 {
 		panic(fmt.Sprintf("position %d is missing: a permutation holds each of 0 to %d once", lacking[0], len(order)-1))
 	}
-	out := s.holding(s.X.Columns(order))
+	out := s.derived(fmt.Sprint("permuted to", order), func() *matrix.Matrix { return s.X.Columns(order) })
 	out.rename("permuted")
 	out.Coding = nil // it describes the columns as the file has them
 	return out

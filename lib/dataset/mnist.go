@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boltzlab/boltzlab/data"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -25,18 +26,10 @@ func MNIST() (Splits, error) {
 }
 
 func readMNIST(prefix string, n int) (*Set, error) {
-	s := &Set{Name: "MNIST", X: matrix.New(n, 28*28), Shape: Shape{28, 28}, Labels: make([]int, n), Classes: strings.Split("0123456789", "")}
+	s := &Set{Name: "MNIST", X: &matrix.Matrix{Rows: n, Cols: 28 * 28}, Shape: Shape{28, 28}, Labels: make([]int, n), Classes: strings.Split("0123456789", "")}
 	s.Coding, s.Shuffled = GreyLevels(s.Shape), true
-	var grey [256]float32
-	for i := range grey {
-		grey[i] = float32(i) / 255
-	}
-	err := eachRecord(prefix+"-images-idx3-ubyte.gz", 16, n, s.X.Cols, func(r int, pixels []byte) {
-		row := s.X.Row(r)
-		for c, p := range pixels {
-			row[c] = grey[p]
-		}
-	})
+	var err error
+	s.X.Data, err = mapped.Floats("MNIST "+prefix, n*s.X.Cols, func() ([]float32, error) { return readPixels(prefix, n, s.X.Cols) })
 	if err == nil {
 		err = eachRecord(prefix+"-labels-idx1-ubyte.gz", 8, n, 1, func(r int, label []byte) { s.Labels[r] = int(label[0]) })
 	}
@@ -44,6 +37,20 @@ func readMNIST(prefix string, n int) (*Set, error) {
 		return nil, fmt.Errorf("reading the built-in MNIST: %w", err)
 	}
 	return s, nil
+}
+
+func readPixels(prefix string, n, size int) ([]float32, error) {
+	var grey [256]float32
+	for i := range grey {
+		grey[i] = float32(i) / 255
+	}
+	x := matrix.New(n, size)
+	return x.Data, eachRecord(prefix+"-images-idx3-ubyte.gz", 16, n, size, func(r int, pixels []byte) {
+		row := x.Row(r)
+		for c, p := range pixels {
+			row[c] = grey[p]
+		}
+	})
 }
 
 // eachRecord unpacks one record at a time, so that the bytes are never all in memory.

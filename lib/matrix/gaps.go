@@ -3,6 +3,10 @@ package matrix
 import (
 	"math"
 	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 )
 
 // Gap returns the value of an unknown cell, which is NaN.
@@ -12,7 +16,12 @@ func Gap() float32 { return float32(math.NaN()) }
 func IsGap(v float32) bool { return v != v } //nolint:gocritic // only NaN differs from itself
 
 // HasGap reports whether any of the values is unknown.
-func HasGap(values []float32) bool { return slices.ContainsFunc(values, IsGap) }
+func HasGap(values []float32) bool {
+	found := mapped.Fact(values, "a gap", func() []byte { return lo.Ternary(slices.ContainsFunc(values, IsGap), yes, nil) })
+	return len(found) > 0
+}
+
+var yes = []byte{1}
 
 // Known returns a matrix that has 0 where m has a gap, and 1 elsewhere.
 func (m *Matrix) Known() *Matrix {

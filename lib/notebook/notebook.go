@@ -77,6 +77,7 @@ func New(preset ...Preset) *Session {
 		"pixels": figure.Grey, "CAE-1": figure.Sky, "CAE-2": figure.Blue, "DBN-1": figure.Orange, "DBN-2": figure.Red,
 	}})
 	s.Lab = Must(experiment.Open(c.listen(), experiment.Options{Cache: c.cache, Progress: reporter{s}}))
+	s.Lab.Cache().MapData()
 	current.Store(s)
 	return s
 }

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/x448/float16"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -212,5 +215,38 @@ func TestAClampedChainSamplesTheConditional(t *testing.T) {
 	for x, mass := range want {
 		share := mass / total(want[:])
 		within(t, "frequency", counts[x]/chains, share, 4.5*math.Sqrt(share/chains))
+	}
+}
+
+// A large model's chains use weights of 16 bits. With 12 hidden units their distribution can still be listed.
+func TestRoundedWeightsLeaveAChainsDistributionAlone(t *testing.T) {
+	const visible, hidden, chains, steps = 11_000, 12, 40, 250
+	m := smallModel(4, visible, hidden, 0.02)
+	m.C = matrix.Row(m.W.RowSums()).Scaled(-0.5).Plus(matrix.Row(m.C).Scaled(30)).Data
+	h, rounded := everyState(hidden), *m
+	rounded.W = m.W.Map(func(w float32) float32 { return float16.Fromfloat32(w).Float32() })
+	distribution := func(m *RBM) []float64 {
+		p := m.HiddenFreeEnergy(h)
+		least := slices.Min(p)
+		for s, f := range p {
+			p[s] = math.Exp(least - f)
+		}
+		floats.Scale(1/total(p), p)
+		return p
+	}
+	p := distribution(m)
+	within(t, "total variation", floats.Distance(p, distribution(&rounded), 1)/2, 0, 0.001)
+
+	chain, sum := ok(m.NewChain(matrix.Fill(chains, visible, 0.5), 1)), matrix.New(chains, hidden)
+	for range steps {
+		chain.Next()
+		sum.Add(1.0/steps, chain.H())
+	}
+	for j, got := range sum.ColumnMeans() {
+		var want float64
+		for s, share := range p {
+			want += share * float64(h.At(s, j))
+		}
+		within(t, "the mean of a hidden unit", got, want, 0.025)
 	}
 }

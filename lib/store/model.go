@@ -12,6 +12,7 @@ import (
 
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 	"github.com/boltzlab/boltzlab/lib/visible"
 	"github.com/boltzlab/boltzlab/lib/whiten"
@@ -104,13 +105,15 @@ var dataHashes sync.Map
 
 // Hash returns the SHA-256 of some examples, as a model's DataHash has it.
 func Hash(x *matrix.Matrix) string {
-	quick := xxh3.Hash128(kernel.Bytes(x.Data))
-	sum, known := dataHashes.Load(quick)
-	if !known {
-		sum = fmt.Sprintf("%x", sha256.Sum256(kernel.Bytes(x.Data)))
-		dataHashes.Store(quick, sum)
-	}
-	return sum.(string)
+	return string(mapped.Fact(x.Data, "SHA-256", func() []byte {
+		quick := xxh3.Hash128(kernel.Bytes(x.Data))
+		sum, known := dataHashes.Load(quick)
+		if !known {
+			sum = fmt.Appendf(nil, "%x", sha256.Sum256(kernel.Bytes(x.Data)))
+			dataHashes.Store(quick, sum)
+		}
+		return sum.([]byte)
+	}))
 }
 
 // Then describes a model that was made as o says and then trained further on set, with settings that JSON

@@ -16,6 +16,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 )
 
 // A Sum is a fingerprint. The zero Sum stands for something that has none.
@@ -209,8 +210,10 @@ func (h *hasher) list(v reflect.Value, at place) error {
 	h.number(uint64(v.Len()))
 	if v.Type() == reflect.TypeFor[[]float32]() {
 		if x := kernel.FloatsOf(v); !h.isMasked(x) {
-			sum := xxh3.Hash128(kernel.Bytes(x)).Bytes() // ten times faster than SHA-256, and every cell hashes its data
-			h.Write(sum[:])
+			h.Write(mapped.Fact(x, "XXH3", func() []byte {
+				sum := xxh3.Hash128(kernel.Bytes(x)).Bytes() // ten times faster than SHA-256
+				return sum[:]
+			}))
 		}
 		return nil
 	}

@@ -16,9 +16,10 @@ type layer struct {
 	x, h     *kernel.Batch
 }
 
-func newLayer(m Model, chains int) layer {
+// newLayer takes kernel.PackFixed to sample quickly, or kernel.Pack where probabilities are computed from the inputs.
+func newLayer(m Model, chains int, pack func(kernel.Mat) *kernel.Weights) layer {
 	w := kernel.Of(*m.W)
-	return layer{m, NewUnits(m.Units), kernel.Pack(w.T()), kernel.Pack(w), kernel.NewBias(m.B), kernel.NewBias(m.C), kernel.NewBatch(chains, w.Cols), kernel.NewBatch(chains, w.Rows)}
+	return layer{m, NewUnits(m.Units), pack(w.T()), pack(w), kernel.NewBias(m.B), kernel.NewBias(m.C), kernel.NewBatch(chains, w.Cols), kernel.NewBatch(chains, w.Rows)}
 }
 
 // Set moves the chains to the rows of z, which are standardised visible units.
@@ -37,7 +38,7 @@ type Chain struct {
 // NewChain makes room for n chains. Set starts them.
 func NewChain(m Model, n int, key kernel.Key) *Chain {
 	v := m.W.Cols
-	return &Chain{layer: newLayer(m, n), key: key, means: matrix.New(n, v), visible: matrix.New(n, v), hidden: matrix.New(n, m.W.Rows)}
+	return &Chain{layer: newLayer(m, n, kernel.PackFixed), key: key, means: matrix.New(n, v), visible: matrix.New(n, v), hidden: matrix.New(n, m.W.Rows)}
 }
 
 // Next makes one step, and returns the mean of p(x | h).

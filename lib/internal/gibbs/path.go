@@ -18,7 +18,7 @@ type Path struct {
 
 // NewPath makes room for so many chains, from the base whose visible biases are b0.
 func NewPath(m Model, b0 []float32, chains int) *Path {
-	p := &Path{newLayer(m, chains), b0, kernel.NewBias(m.B), make([]float64, chains), make([]float32, m.W.Rows)}
+	p := &Path{newLayer(m, chains, kernel.Pack), b0, kernel.NewBias(m.B), make([]float64, chains), make([]float32, m.W.Rows)}
 	kernel.Axpy(p.db, -1, p.b0)
 	return p
 }

@@ -25,7 +25,7 @@ type Posterior struct {
 // NewPosterior makes room for so many chains.
 func NewPosterior(m Model, chains int) *Posterior {
 	return &Posterior{
-		layer: newLayer(m, chains),
+		layer: newLayer(m, chains, kernel.Pack),
 		Input: matrix.New(chains, m.W.Rows), Hidden: matrix.New(chains, m.W.Rows), Means: matrix.New(chains, m.W.Cols),
 	}
 }

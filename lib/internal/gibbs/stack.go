@@ -33,7 +33,7 @@ func NewStack(layers []Model, start []*matrix.Matrix, key kernel.Key) *Stack {
 	s := &Stack{key: key, Swapped: make([]int, len(layers)-1), means: matrix.New(n, pixels), visible: matrix.New(n, pixels), uniform: make([]float32, n)}
 	for l, m := range layers {
 		w := m.W
-		f := &level{newLayer(m, n), kernel.NewBatch(n, w.Cols), kernel.NewBatch(n, w.Rows), make([]bool, n)}
+		f := &level{newLayer(m, n, kernel.Pack), kernel.NewBatch(n, w.Cols), kernel.NewBatch(n, w.Rows), make([]bool, n)}
 		f.Set(start[l])
 		f.up.Forward(f.h, f.x, kernel.Unit{Bias: f.c})
 		s.levels, s.scratch = append(s.levels, f), make([]float32, max(len(s.scratch), w.Rows, w.Cols))

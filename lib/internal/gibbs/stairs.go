@@ -28,7 +28,7 @@ func NewStairs(layers []Model, n int) *Stairs {
 	s := &Stairs{top: kernel.NewBatch(n, layers[len(layers)-1].W.Rows), bottom: layers[0], units: NewUnits(layers[0].Units), pixels: matrix.New(n, layers[0].W.Cols)}
 	for i, layer := range slices.Backward(layers) {
 		s.steps = append(s.steps, stair{
-			weights: kernel.Pack(kernel.Of(*layer.W)),
+			weights: kernel.PackFixed(kernel.Of(*layer.W)),
 			unit:    kernel.Unit{Bias: kernel.NewBias(layer.B), Sigmoid: i > 0, Draw: i > 0},
 			visible: kernel.NewBatch(n, layer.W.Cols),
 		})

@@ -47,11 +47,12 @@ const (
 	opBernoulli
 	opTranspose
 	opPair
-	opSample                     // + chunks − 1, up to 4 chunks
-	opAddRows  = opSample + 4    // + chunks − 1, up to 8 chunks or 16 vectors
-	opTile     = opAddRows + 8   // + 6·(vectors − 1) + rows − 1
-	opPairTile = opTile + 24     // the same, on pairs of bfloat16
-	opCount    = opPairTile + 24 // the assembly sizes its tables by it
+	opSample                      // + chunks − 1, up to 4 chunks
+	opAddHalves = opSample + 4    // the same
+	opAddRows   = opAddHalves + 4 // + chunks − 1, up to 8 chunks or 16 vectors
+	opTile      = opAddRows + 8   // + 6·(vectors − 1) + rows − 1
+	opPairTile  = opTile + 24     // the same, on pairs of bfloat16
+	opCount     = opPairTile + 24 // the assembly sizes its tables by it
 )
 
 // A set is one implementation of all the routines.
@@ -100,6 +101,14 @@ func aligned(n int) []float32 {
 func Bytes(x []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 4*len(x))
 }
+
+// Floats is the reverse of Bytes, for memory that starts at a multiple of four.
+func Floats(b []byte) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
+}
+
+// Address returns where b starts.
+func Address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
 
 // FloatsOf returns the []float32 that v holds, even if it came from an unexported field.
 func FloatsOf(v reflect.Value) []float32 { return unsafe.Slice((*float32)(v.UnsafePointer()), v.Len()) }

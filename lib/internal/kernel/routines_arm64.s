@@ -1808,6 +1808,270 @@ row:
 	BGT row
 	RET
 
+TEXT addHalves1NEON<>(SB), NOSPLIT, $0-16
+	MOVD a+8(FP), R13
+	VMOVQ $0x200000001, $0x800000004, V30
+	MOVD 0(R13), R0
+	MOVD 8(R13), R1
+	MOVD 16(R13), R2
+	MOVD 72(R13), R9
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	PCALIGN $32
+offset:
+	MOVD 0(R2), R10
+	ADD R1, R10
+	FMOVD 0(R10), F4
+	WORD $0xe217884 // fcvtl v4, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVD 8(R10), F5
+	WORD $0xe2178a5 // fcvtl v5, v5
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	FMOVD 16(R10), F6
+	WORD $0xe2178c6 // fcvtl v6, v6
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVD 24(R10), F7
+	WORD $0xe2178e7 // fcvtl v7, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	ADD $8, R2
+	SUBS $1, R9
+	BGT offset
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	RET
+
+TEXT addHalves2NEON<>(SB), NOSPLIT, $0-16
+	MOVD a+8(FP), R13
+	VMOVQ $0x200000001, $0x800000004, V30
+	MOVD 0(R13), R0
+	MOVD 8(R13), R1
+	MOVD 16(R13), R2
+	MOVD 72(R13), R9
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F6
+	FMOVQ 112(R0), F7
+	PCALIGN $32
+offset:
+	MOVD 0(R2), R10
+	ADD R1, R10
+	FMOVD 0(R10), F8
+	WORD $0xe217908 // fcvtl v8, v8
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	FMOVD 8(R10), F9
+	WORD $0xe217929 // fcvtl v9, v9
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	FMOVD 16(R10), F10
+	WORD $0xe21794a // fcvtl v10, v10
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	FMOVD 24(R10), F11
+	WORD $0xe21796b // fcvtl v11, v11
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FMOVD 32(R10), F8
+	WORD $0xe217908 // fcvtl v8, v8
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVD 40(R10), F9
+	WORD $0xe217929 // fcvtl v9, v9
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	FMOVD 48(R10), F10
+	WORD $0xe21794a // fcvtl v10, v10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	FMOVD 56(R10), F11
+	WORD $0xe21796b // fcvtl v11, v11
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	ADD $8, R2
+	SUBS $1, R9
+	BGT offset
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	RET
+
+TEXT addHalves3NEON<>(SB), NOSPLIT, $0-16
+	MOVD a+8(FP), R13
+	VMOVQ $0x200000001, $0x800000004, V30
+	MOVD 0(R13), R0
+	MOVD 8(R13), R1
+	MOVD 16(R13), R2
+	MOVD 72(R13), R9
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F6
+	FMOVQ 112(R0), F7
+	FMOVQ 128(R0), F8
+	FMOVQ 144(R0), F9
+	FMOVQ 160(R0), F10
+	FMOVQ 176(R0), F11
+	PCALIGN $32
+offset:
+	MOVD 0(R2), R10
+	ADD R1, R10
+	FMOVD 0(R10), F12
+	WORD $0xe21798c // fcvtl v12, v12
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	FMOVD 8(R10), F13
+	WORD $0xe2179ad // fcvtl v13, v13
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FMOVD 16(R10), F14
+	WORD $0xe2179ce // fcvtl v14, v14
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	FMOVD 24(R10), F15
+	WORD $0xe2179ef // fcvtl v15, v15
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	FMOVD 32(R10), F12
+	WORD $0xe21798c // fcvtl v12, v12
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	FMOVD 40(R10), F13
+	WORD $0xe2179ad // fcvtl v13, v13
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	FMOVD 48(R10), F14
+	WORD $0xe2179ce // fcvtl v14, v14
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	FMOVD 56(R10), F15
+	WORD $0xe2179ef // fcvtl v15, v15
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	FMOVD 64(R10), F12
+	WORD $0xe21798c // fcvtl v12, v12
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	FMOVD 72(R10), F13
+	WORD $0xe2179ad // fcvtl v13, v13
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	FMOVD 80(R10), F14
+	WORD $0xe2179ce // fcvtl v14, v14
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	FMOVD 88(R10), F15
+	WORD $0xe2179ef // fcvtl v15, v15
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	ADD $8, R2
+	SUBS $1, R9
+	BGT offset
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	FMOVQ F8, 128(R0)
+	FMOVQ F9, 144(R0)
+	FMOVQ F10, 160(R0)
+	FMOVQ F11, 176(R0)
+	RET
+
+TEXT addHalves4NEON<>(SB), NOSPLIT, $0-16
+	MOVD a+8(FP), R13
+	VMOVQ $0x200000001, $0x800000004, V30
+	MOVD 0(R13), R0
+	MOVD 8(R13), R1
+	MOVD 16(R13), R2
+	MOVD 72(R13), R9
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F6
+	FMOVQ 112(R0), F7
+	FMOVQ 128(R0), F8
+	FMOVQ 144(R0), F9
+	FMOVQ 160(R0), F10
+	FMOVQ 176(R0), F11
+	FMOVQ 192(R0), F12
+	FMOVQ 208(R0), F13
+	FMOVQ 224(R0), F14
+	FMOVQ 240(R0), F15
+	PCALIGN $32
+offset:
+	MOVD 0(R2), R10
+	ADD R1, R10
+	FMOVD 0(R10), F16
+	WORD $0xe217a10 // fcvtl v16, v16
+	WORD $0x4e30d400 // fadd v0, v0, v16
+	FMOVD 8(R10), F17
+	WORD $0xe217a31 // fcvtl v17, v17
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	FMOVD 16(R10), F18
+	WORD $0xe217a52 // fcvtl v18, v18
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	FMOVD 24(R10), F19
+	WORD $0xe217a73 // fcvtl v19, v19
+	WORD $0x4e33d463 // fadd v3, v3, v19
+	FMOVD 32(R10), F16
+	WORD $0xe217a10 // fcvtl v16, v16
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	FMOVD 40(R10), F17
+	WORD $0xe217a31 // fcvtl v17, v17
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	FMOVD 48(R10), F18
+	WORD $0xe217a52 // fcvtl v18, v18
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	FMOVD 56(R10), F19
+	WORD $0xe217a73 // fcvtl v19, v19
+	WORD $0x4e33d4e7 // fadd v7, v7, v19
+	FMOVD 64(R10), F16
+	WORD $0xe217a10 // fcvtl v16, v16
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	FMOVD 72(R10), F17
+	WORD $0xe217a31 // fcvtl v17, v17
+	WORD $0x4e31d529 // fadd v9, v9, v17
+	FMOVD 80(R10), F18
+	WORD $0xe217a52 // fcvtl v18, v18
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	FMOVD 88(R10), F19
+	WORD $0xe217a73 // fcvtl v19, v19
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	FMOVD 96(R10), F16
+	WORD $0xe217a10 // fcvtl v16, v16
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	FMOVD 104(R10), F17
+	WORD $0xe217a31 // fcvtl v17, v17
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FMOVD 112(R10), F18
+	WORD $0xe217a52 // fcvtl v18, v18
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	FMOVD 120(R10), F19
+	WORD $0xe217a73 // fcvtl v19, v19
+	WORD $0x4e33d5ef // fadd v15, v15, v19
+	ADD $8, R2
+	SUBS $1, R9
+	BGT offset
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	FMOVQ F8, 128(R0)
+	FMOVQ F9, 144(R0)
+	FMOVQ F10, 160(R0)
+	FMOVQ F11, 176(R0)
+	FMOVQ F12, 192(R0)
+	FMOVQ F13, 208(R0)
+	FMOVQ F14, 224(R0)
+	FMOVQ F15, 240(R0)
+	RET
+
 TEXT addRows1NEON<>(SB), NOSPLIT, $0-16
 	MOVD a+8(FP), R13
 	VMOVQ $0x200000001, $0x800000004, V30
@@ -4737,6 +5001,10 @@ DATA routinesNEON<>+(8*(const_opSample + 0))(SB)/8, $sample1NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 1))(SB)/8, $sample2NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 2))(SB)/8, $sample3NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 3))(SB)/8, $sample4NEON<>(SB)
+DATA routinesNEON<>+(8*(const_opAddHalves + 0))(SB)/8, $addHalves1NEON<>(SB)
+DATA routinesNEON<>+(8*(const_opAddHalves + 1))(SB)/8, $addHalves2NEON<>(SB)
+DATA routinesNEON<>+(8*(const_opAddHalves + 2))(SB)/8, $addHalves3NEON<>(SB)
+DATA routinesNEON<>+(8*(const_opAddHalves + 3))(SB)/8, $addHalves4NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opAddRows + 0))(SB)/8, $addRows1NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opAddRows + 1))(SB)/8, $addRows2NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opAddRows + 2))(SB)/8, $addRows3NEON<>(SB)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
+
+	"github.com/x448/float16"
 )
 
 // The twins say in plain Go what each assembly routine does. Below, operand k is the block at a.p[k].
@@ -27,6 +29,8 @@ func runTwin(o op, a *args) {
 		}
 	case o >= opAddRows:
 		addRowsTwin(a, int(o-opAddRows+1)*chunk)
+	case o >= opAddHalves:
+		addHalvesTwin(a, int(o-opAddHalves+1)*chunk)
 	case o >= opSample:
 		sampleTwin(a, int(o-opSample+1)*chunk)
 	case o == opTranspose:
@@ -135,6 +139,16 @@ func addRowsTwin(a *args, width int) {
 			for j, x := range a.row(1, bits.TrailingZeros64(word), width) {
 				y[j] += x
 			}
+		}
+	}
+}
+
+// addHalvesTwin adds to operand 0 the 16-bit floats that lie at each of operand 2's n offsets from operand 1.
+func addHalvesTwin(a *args, width int) {
+	y := a.row(0, 0, width)
+	for _, offset := range unsafe.Slice((*uint64)(a.p[2]), a.n) {
+		for j, half := range unsafe.Slice((*float16.Float16)(unsafe.Add(a.p[1], offset)), width) {
+			y[j] += half.Float32()
 		}
 	}
 }

@@ -14,6 +14,7 @@ type Weights struct {
 	in, out int
 	data    []float32
 	panels  []panel
+	halves  *halves // nil unless they are fixed
 
 	// The call in progress, for its helpers.
 	src, dst *Batch
@@ -95,6 +96,9 @@ func (w *Weights) Mul(dst, x Mat) {
 // Forward sets dst = unit(x·w).
 func (w *Weights) Forward(dst, x *Batch, unit Unit) {
 	w.begin(dst, x, unit, w.out, w.in)
+	if w.halves != nil && x.binary {
+		w.halves.list(x)
+	}
 	divide((*forward)(w), len(w.panels))
 }
 
@@ -157,6 +161,11 @@ type forward Weights
 func (f *forward) do(i int) {
 	w, p := (*Weights)(f), &f.panels[i]
 	w.addBias(p.first, p.Stride)
+	defer w.activate(p.first, p.Stride)
+	if w.halves != nil && w.src.binary {
+		w.halves.add(w.dst, w.in, p.first, p.first+p.Stride)
+		return
+	}
 	for k := 0; k < w.in; k += 64 {
 		var next nextRows
 		if len(w.data) > fetchAbove && k+64 < w.in {
@@ -164,7 +173,6 @@ func (f *forward) do(i int) {
 		}
 		w.addProduct(w.dst.Data[p.first:], w.dst.Stride, k, min(64, w.in-k), p.Data[k*p.Stride:], p.Stride, p.Stride, next)
 	}
-	w.activate(p.first, p.Stride)
 }
 
 type backward Weights

@@ -17,8 +17,10 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -89,6 +91,18 @@ func (c *Cache) put(key Key, title string, content []byte) error {
 	})
 }
 
+// MapData has this process keep large data sets in the cache, unpacked: see package mapped.
+func (c *Cache) MapData() {
+	code := func() string { return fingerprint.Library.Sum("dataset") }
+	mapped.Use(&mapped.Folder{Dir: c.dir, Code: code, Write: func(path string, content ...[]byte) error {
+		defer c.budget.spend(len(content[0]))
+		return store.WriteFile(path, func(w io.Writer) error {
+			_, err := io.Copy(w, io.MultiReader(lo.Map(content, func(b []byte, _ int) io.Reader { return bytes.NewReader(b) })...))
+			return err
+		})
+	}})
+}
+
 // remove removes the entry under key, and the inner cache of that key.
 func (c *Cache) remove(key Key) {
 	if c.holds(key) { // what cannot be removed costs space and nothing else
@@ -133,7 +147,7 @@ type Entry struct {
 }
 
 // ours matches the names that the cache makes. BOLTZLAB_CACHE may name a folder that holds other things too.
-var ours = regexp.MustCompile(`^\.?[0-9a-f]{32}\.(parts|lock|entry(\d*|\.\d+\.tmp))$`)
+var ours = regexp.MustCompile(`^\.?[0-9a-f]{32}\.(parts|lock|data\d*|entry(\d*|\.\d+\.tmp))$`)
 
 func (c *Cache) files() ([]fs.DirEntry, error) {
 	if c == nil {
@@ -153,6 +167,8 @@ func (c *Cache) List() ([]Entry, error) {
 	for _, f := range files {
 		if filepath.Ext(f.path) == ".entry" {
 			entries = append(entries, Entry{readTitle(f.path), f.Size(), f.ModTime()})
+		} else if filepath.Ext(f.path) == mapped.Ending && f.Size() > 1<<20 {
+			entries = append(entries, Entry{"unpacked data", f.Size(), f.ModTime()})
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return a.Modified.Compare(b.Modified) })

@@ -13,6 +13,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/descent"
 	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/progress"
 )
 
@@ -137,7 +138,7 @@ func (t *training) showCurve() {
 }
 
 func (t *training) train() (err error) {
-	if err := t.stopped(t.title); err != nil {
+	if err := cmp.Or(t.stopped(t.title), mapped.Verify()); err != nil {
 		return err
 	}
 	if t.learner, err = t.start(); err != nil {

@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/samber/lo"
+
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 )
 
 // cacheLimit returns the most bytes that a cache keeps: BOLTZLAB_CACHE_GB, or else 10 GB.
@@ -38,7 +41,7 @@ type cacheFile struct {
 // remove removes the file unless a living process is using it, and reports whether it did.
 func (f cacheFile) remove() bool {
 	switch filepath.Ext(f.path) {
-	case ".entry":
+	case ".entry", mapped.Ending:
 	case ".lock":
 		lock := flock.New(f.path, flock.SetFlag(os.O_RDONLY))
 		defer lock.Close()
@@ -57,13 +60,15 @@ func (f cacheFile) remove() bool {
 func (c *Cache) prune(limit int64, grace time.Duration) (files int, bytes int64, err error) {
 	all, err := c.allFiles()
 	slices.SortFunc(all, func(a, b cacheFile) int { return b.ModTime().Compare(a.ModTime()) })
-	var total int64
+	// Unpacked data are quick to make again, so they get only what the results leave, and a fifth at most.
+	results := lo.SumBy(all, func(f cacheFile) int64 { return lo.Ternary(filepath.Ext(f.path) == ".entry", f.Size(), 0) })
+	room := map[string]int64{".entry": limit, mapped.Ending: min(limit/5, limit-results)}
 	for _, f := range all {
-		entry := filepath.Ext(f.path) == ".entry"
-		if entry {
-			total += f.Size()
+		left, kept := room[filepath.Ext(f.path)]
+		if kept {
+			room[filepath.Ext(f.path)] = left - f.Size()
 		}
-		if time.Since(f.ModTime()) < grace || entry && total <= limit {
+		if time.Since(f.ModTime()) < grace || kept && f.Size() <= left {
 			continue
 		}
 		if f.remove() {

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/boltzlab/boltzlab/lib/internal/fingerprint"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/progress"
 )
 
@@ -107,7 +108,7 @@ func (r Runner) inside(key Key, title string, work func(job Runner) error) error
 	job := r
 	job.Cache, job.title = r.Cache.inner(key), title
 	defer r.Progress(title, 1, 1)
-	err := r.stopped(title)
+	err := cmp.Or(r.stopped(title), mapped.Verify())
 	if err == nil {
 		err = work(job)
 	}

@@ -45,7 +45,7 @@ func install(scratch string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := bench.Prepare(context.Background(), setup.Needs{Jupyter: true, Completion: true}); err != nil {
+	if _, err := bench.Prepare(context.Background(), setup.Needs{Jupyter: true}); err != nil {
 		return err
 	}
 	source, bin := filepath.Join(scratch, "source"), filepath.Join(scratch, "bin")

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"time"
 )
 
@@ -24,13 +26,20 @@ const gonbModule = "github.com/janpfeifer/gonb"
 
 // buildSettings apply to every cell and to every build here, so that all share Go's build cache.
 var buildSettings = map[string]string{
-	// -trimpath lets copies of the library share compiled packages, and keeps paths out of
-	// outputs. Each cell is linked anew, which is much quicker without debugging tables.
-	"GOFLAGS":     "-trimpath -ldflags=-s -buildvcs=false",
+	"GOFLAGS":     trimPath() + "-ldflags=-s -buildvcs=false", // each cell is linked anew, which is much quicker without debugging tables
 	"CGO_ENABLED": "0",
 	"GOTOOLCHAIN": "local", // findGo has already chosen it
 	"GOROOT":      "",      // one left over from an older Go would mix the two
 	"GOWORK":      "",      // a cell has a workspace of its own
+}
+
+// trimPath returns the flag -trimpath if the launcher was built with it. Go compiles every package anew for that flag,
+// and without the difference, the cells use what was compiled for the launcher a moment before.
+func trimPath() string {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-trimpath", Value: "true"}) {
+		return "-trimpath "
+	}
+	return ""
 }
 
 // A Toolchain is the Go that compiles the cells.
@@ -59,6 +68,9 @@ func findGo(ctx context.Context, library string) (Toolchain, error) {
 
 func (b *Bench) goCommand(ctx context.Context, dir string, args ...string) error {
 	cmd := exec.CommandContext(ctx, b.Go.program(), args...)
+	if b.yielding {
+		cmd = exec.CommandContext(ctx, "nice", append([]string{"-n", "19"}, cmd.Args...)...)
+	}
 	cmd.Dir = dir
 	cmd.Env = os.Environ()
 	for name, value := range buildSettings {
@@ -81,10 +93,12 @@ func pinned(goMod, module string) string {
 func (b *Bench) tools(completion bool) []part {
 	parts := []part{b.gonb(), b.tool("goimports", "golang.org/x/tools", "/cmd/goimports", "-l", os.DevNull)}
 	if completion {
-		parts = append(parts, b.tool("gopls", "golang.org/x/tools/gopls", "", "version"))
+		parts = append(parts, b.gopls())
 	}
 	return parts
 }
+
+func (b *Bench) gopls() part { return b.tool("gopls", "golang.org/x/tools/gopls", "", "version") }
 
 // gonb is built from the library's go.mod, so the kernel and the library speak the same protocol.
 func (b *Bench) gonb() part {

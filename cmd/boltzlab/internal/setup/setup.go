@@ -24,6 +24,8 @@ type Bench struct {
 	Library Library
 	Go      Toolchain
 
+	yielding bool // whether its builds leave the processor to all other work
+
 	mu  sync.Mutex // guards log
 	log io.Writer
 }
@@ -71,28 +73,33 @@ func Open(ctx context.Context, log io.Writer) (*Bench, error) {
 // Needs says which of the optional parts a command uses.
 type Needs struct {
 	Jupyter    bool // the private JupyterLab
-	Completion bool // gopls, which costs time to build and in every kernel, and helps only someone typing
+	Completion bool // gopls, which costs time in every kernel, and helps only someone typing. [Bench.AddCompletion] installs it
 }
 
 // Prepare installs whatever is missing, compiles the library and returns the kernel.
 func (b *Bench) Prepare(ctx context.Context, needs Needs) (Kernel, error) {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(ctx) // while one part waits for the network, another compiles
 	if needs.Jupyter {
-		// Installing Jupyter mostly waits for the network, so the compiler runs meanwhile.
 		group.Go(func() error { return b.ensure(ctx, b.jupyter()) })
 	}
-	group.Go(func() error {
-		for _, p := range b.tools(needs.Completion) {
-			if err := b.ensure(ctx, p); err != nil {
-				return err
-			}
-		}
-		return b.compileLibrary(ctx)
-	})
+	for _, p := range b.tools(false) {
+		group.Go(func() error { return b.ensure(ctx, p) })
+	}
+	group.Go(func() error { return b.compileLibrary(ctx) })
 	if err := group.Wait(); err != nil {
 		return Kernel{}, err
 	}
 	return b.writeKernel(needs.Completion)
+}
+
+// AddCompletion installs gopls, unless it is there. That takes about as long as all the other parts together, and
+// cells run without it, so it can be done while they do. A kernel looks for gopls when it starts.
+func (b *Bench) AddCompletion(ctx context.Context) (added bool, err error) {
+	if b.gopls().installed() {
+		return false, nil
+	}
+	behind := &Bench{Home: b.Home, Library: b.Library, Go: b.Go, yielding: true, log: b.log}
+	return true, behind.ensure(ctx, behind.gopls())
 }
 
 func (b *Bench) say(format string, args ...any) {

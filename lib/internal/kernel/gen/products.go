@@ -40,6 +40,27 @@ func (b builder) addRows(nv int) {
 	b.countDown(rows, 1, "row")
 }
 
+// addHalves keeps nv vectors of one output row in registers while it walks a list of offsets.
+func (b builder) addHalves(nv int) {
+	b.arguments(p0, p1, p2, n)
+	for k := range nv {
+		b.load(vec(k), p0, k*b.size())
+	}
+	b.loop("offset")
+	b.loadInt(i, p2, 0)
+	b.addReg(i, p1)
+	for k := range nv {
+		widened := vec(nv + k%4)
+		b.loadHalves(widened, i, k*b.size()/2)
+		b.op(add, vec(k), vec(k), widened)
+	}
+	b.addConst(p2, 8)
+	b.countDown(n, 1, "offset")
+	for k := range nv {
+		b.store(vec(k), p0, k*b.size())
+	}
+}
+
 // tile keeps mr × nv vectors of C in registers for the whole sum over k.
 func (b builder) tile(mr, nv int, multiplyAdd func(d, a, b, c vec)) {
 	sum := func(r, k int) vec { return vec(r*nv + k) }

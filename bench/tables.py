@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import pearsonr
 from sklearn.impute import KNNImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
@@ -98,14 +99,15 @@ def samples(folder: Path, work: Path) -> None:
     iris, out = folder / "iris.csv", work / "samples.csv"
     boltzlab("sample", train(iris, work), "--data", iris, "--count", "2000", "--out", out)
     for name, path in {"data": iris, "samples": out}.items():
-        print("iris, the petals' correlation in the", name, np.corrcoef(read(path, True)[:, 2:4].astype(float).T)[0, 1])
+        petals = read(path, True)[:, 2:4].astype(float)
+        print("iris, the petals' correlation in the", name, pearsonr(*petals.T).statistic)
     family, out = folder / "ww-domain.fasta.gz", work / "samples.fasta"
     boltzlab("sample", train(family, work), "--data", family, "--count", "10000", "--out", out)
     texts = [gzip.decompress(family.read_bytes()).decode(), out.read_text()]
     real, made = (["".join(entry.splitlines()[1:]) for entry in text.split("\n>")] for text in texts)
     letters = sorted(set("".join(made)))
     pairs = [pair_correlations(sequences, letters) for sequences in (real, made)]
-    print("WW domain, the correlation of pair correlations", np.corrcoef(pairs)[0, 1])
+    print("WW domain, the correlation of pair correlations", pearsonr(*pairs).statistic)
 
 
 def classes(folder: Path, work: Path) -> None:

@@ -179,14 +179,7 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 		return err
 	}
 	if t.search {
-		r = recipe{
-			func(*load.Data, *dataset.Set) (any, error) {
-				return []any{t.tableConfig(cmd), t.hidden, set.Coding}, nil
-			},
-			func(lab *experiment.Lab, _ experiment.Training, set *dataset.Set) (*store.Model, error) {
-				return t.trainTable(cmd, lab, dataset.Splits{Train: set, Valid: valid})
-			},
-		}
+		r = t.tableRecipe(cmd, valid)
 	}
 	settings, err := r.prepare(data, set)
 	if err != nil {
@@ -229,27 +222,32 @@ func (t *training) run(cmd *cobra.Command, nameOrPath string, r recipe) error {
 		}
 		model.Coding, model.HeldOut = *set.Coding, heldOut
 		model.Drawn = t.drawn()
-		if data.IsTable() {
-			if err := keepBaseline(model, set); err != nil {
-				return err
-			}
-		}
-		if err := store.SaveModel(t.out, model); err != nil {
-			return fmt.Errorf("%w. %s", err, rescue(lab, model))
-		}
-		sizes := strconv.Itoa(set.X.Cols)
-		for _, layer := range model.Layers {
-			sizes += "-" + strconv.Itoa(layer.Weight.Rows)
-		}
-		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s %s, trained on %d examples\n", t.out, model.Kind, sizes, set.Len())
-		if !t.search {
-			err = reportOn(cmd, model, set)
-		}
-		if err == nil && model.Baseline != nil && (!t.search || len(model.Layers) > 1) {
-			err = reportLikelihood(cmd, lab, model, set)
-		}
-		return err
+		return t.finish(cmd, lab, model, set, data.IsTable())
 	})
+}
+
+// finish writes the model, and says how good it is.
+func (t *training) finish(cmd *cobra.Command, lab *experiment.Lab, model *store.Model, set *dataset.Set, table bool) (err error) {
+	if table {
+		if err := keepBaseline(model, set); err != nil {
+			return err
+		}
+	}
+	if err := store.SaveModel(t.out, model); err != nil {
+		return fmt.Errorf("%w. %s", err, rescue(lab, model))
+	}
+	sizes := strconv.Itoa(set.X.Cols)
+	for _, layer := range model.Layers {
+		sizes += "-" + strconv.Itoa(layer.Weight.Rows)
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s %s, trained on %d examples\n", t.out, model.Kind, sizes, set.Len())
+	if !t.search {
+		err = reportOn(cmd, model, set)
+	}
+	if err == nil && model.Baseline != nil && (!t.search || len(model.Layers) > 1) { // a search has said it of one layer
+		err = reportLikelihood(cmd, lab, model, set)
+	}
+	return err
 }
 
 // checkpointTime is how long an interrupted training may take to end its step and save a checkpoint.

@@ -37,19 +37,10 @@ func newTrainDBNCommand() *cobra.Command {
 		var layers []rbm.Config
 		unroll := false // whether the second layer starts as the first, upside down
 		prepare := func(data *load.Data, set *dataset.Set) (settings any, err error) {
-			switch err := t.chooseWhitening(cmd, data, *partitioned); {
-			case err != nil:
+			if err := t.chooseWhitening(cmd, data, *partitioned); err != nil {
 				return nil, err
-			case t.recipe == "likelihood":
-				layers = dbn.LikelihoodConfig(t.seed)
-			case t.photographs:
-				layers = t.photoLayers(set)
-			default:
-				layers = dbn.PaperConfig(t.seed)
-				if layers[0].Units = t.visibleUnits(cmd, data); layers[0].Units == rbm.Gaussian {
-					layers = dbn.GaussianConfig(t.seed)
-				}
 			}
+			layers = t.dbnDefaults(cmd, data, set)
 			if unroll = t.recipe == "likelihood" && len(t.hidden) < 2 && (t.hidden == nil || t.start != nil); unroll {
 				t.hidden = []int{cmp.Or(append(t.hidden, layers[0].Hidden)...), set.X.Cols}
 			}
@@ -80,6 +71,21 @@ func newTrainDBNCommand() *cobra.Command {
 		}})
 	}
 	return cmd
+}
+
+// dbnDefaults returns the settings that suit the data.
+func (t *training) dbnDefaults(cmd *cobra.Command, data *load.Data, set *dataset.Set) []rbm.Config {
+	switch {
+	case t.recipe == "likelihood":
+		return dbn.LikelihoodConfig(t.seed)
+	case t.photographs:
+		return t.photoLayers(set)
+	}
+	layers := dbn.PaperConfig(t.seed)
+	if layers[0].Units = t.visibleUnits(cmd, data); layers[0].Units == rbm.Gaussian {
+		return dbn.GaussianConfig(t.seed)
+	}
+	return layers
 }
 
 func trainDBN(lab *experiment.Lab, how experiment.Training, set *dataset.Set, layers []rbm.Config, partitioned, unroll bool) (_ *dbn.DBN, err error) {

@@ -49,6 +49,18 @@ func (t *training) tableConfig(cmd *cobra.Command) experiment.TableConfig {
 	return cfg
 }
 
+// tableRecipe stands in for a kind's own recipe. valid may be nil.
+func (t *training) tableRecipe(cmd *cobra.Command, valid *dataset.Set) recipe {
+	return recipe{
+		func(_ *load.Data, set *dataset.Set) (any, error) {
+			return []any{t.tableConfig(cmd), t.hidden, set.Coding}, nil
+		},
+		func(lab *experiment.Lab, _ experiment.Training, set *dataset.Set) (*store.Model, error) {
+			return t.trainTable(cmd, lab, dataset.Splits{Train: set, Valid: valid})
+		},
+	}
+}
+
 // trainTable returns the RBM that the search chooses or, for train dbn, a network above it with the same settings.
 func (t *training) trainTable(cmd *cobra.Command, lab *experiment.Lab, data dataset.Splits) (*store.Model, error) {
 	s, err := lab.Table(data, t.tableConfig(cmd))

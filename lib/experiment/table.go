@@ -54,7 +54,7 @@ type Candidate struct {
 //
 // Those rows are data.Valid. If there is none, it cross-validates on data.Train, and then trains once more on all of
 // it. data.Test is never looked at. The search changes one setting at a time, and keeps a change that does better.
-// Each candidate is a whole run in which the rate falls to zero, since a run that is stopped at a high rate is a poor model.
+// Each candidate is a whole run in which the rate falls to almost nothing, since a run that is stopped at a high rate is a poor model.
 func (l *Lab) Table(data dataset.Splits, cfg TableConfig) (Search, error) {
 	set := data.Train
 	switch {

@@ -72,11 +72,8 @@ func (r *reader) labelsFromColumn(p *part, text bool) error {
 	// In a table of two values, any column looks like labels. Only one beside a large image is taken for them.
 	unnamed := p.columns == nil || isNumbered(p.columns) && oneOf(stem(p.columns[0]), "", "v", "x", "var", "col", "column", "c")
 	binary := !slices.ContainsFunc(p.x.Data, func(v float32) bool { return v != 0 && v != 1 && v != -1 && !matrix.IsGap(v) })
-	if r.Label == none && unnamed && !binary && n > 2 && !r.fitsImage(n) && !r.fitsImage(n-1) {
-		if classes := filter(lo.Range(n), func(j int) bool { return looksLikeClasses(p.x, j) }); len(classes) == 1 && (classes[0] == 0 || classes[0] == n-1) {
-			features, _ := p.fileColumns()
-			p.classColumn = features[classes[0]].index + 1
-		}
+	if r.Label == none && unnamed && !binary {
+		r.findClassColumn(p)
 	}
 	if n < 2 || r.Label != "" || binary && unnamed && n <= 256 && r.Shape == "" || r.takeOneHot(p) {
 		return nil
@@ -223,3 +220,15 @@ func oddName(names []string) int {
 }
 
 func namesPixels(name string) bool { return oneOf(stem(name), "pixel", "pixels", "pix", "px", "image") }
+
+// findClassColumn notes an unnamed column at either end that alone looks like classes, so that it becomes a category.
+func (r *reader) findClassColumn(p *part) {
+	n := p.x.Cols
+	if n <= 2 || r.fitsImage(n) || r.fitsImage(n-1) {
+		return
+	}
+	if classes := filter(lo.Range(n), func(j int) bool { return looksLikeClasses(p.x, j) }); len(classes) == 1 && (classes[0] == 0 || classes[0] == n-1) {
+		features, _ := p.fileColumns()
+		p.classColumn = features[classes[0]].index + 1
+	}
+}

@@ -198,10 +198,7 @@ func (r *reader) isNumericHeader(rec record, rest []record) (bool, error) {
 	fractions := slices.ContainsFunc(rest, func(other record) bool {
 		return slices.ContainsFunc(other.cells, func(c string) bool { return strings.ContainsAny(c, ".,") && looksNumeric(c) })
 	})
-	marked := rec.cells[0] == "#" && counts || slices.ContainsFunc(rec.cells, func(c string) bool {
-		recurs := slices.ContainsFunc(rest, func(other record) bool { return slices.Contains(other.cells, c) }) // as the answer "no" does
-		return len(c) > 1 && (isLabelColumn(c) || isIndexColumn(c) && !recurs)
-	})
+	marked := rec.cells[0] == "#" && counts || namesARole(rec, rest)
 	switch {
 	case marked && !slices.ContainsFunc(rest, func(other record) bool { return slices.ContainsFunc(other.cells, isLabelColumn) }),
 		counts && (n >= 8 || rec.cells[0] == "" && rest[0].cells[0] != ""), fromZero && fractions && n >= 3:
@@ -234,4 +231,12 @@ func steps(rec record) (rising, byOne int) {
 		previous, started = v, true
 	}
 	return rising, byOne
+}
+
+// namesARole reports whether a cell is a name for labels or for row numbers. The answer "no" is none, since it recurs.
+func namesARole(rec record, rest []record) bool {
+	return slices.ContainsFunc(rec.cells, func(c string) bool {
+		recurs := slices.ContainsFunc(rest, func(other record) bool { return slices.Contains(other.cells, c) })
+		return len(c) > 1 && (isLabelColumn(c) || isIndexColumn(c) && !recurs)
+	})
 }

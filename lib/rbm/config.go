@@ -139,7 +139,7 @@ func (c Config) fits(x *matrix.Matrix) error {
 // TableConfig returns the settings that Lab.Table, in package experiment, leaves alone in its search. CD-1 makes a good
 // copier and a poor distribution, so these use persistent chains, the centred gradient and a falling rate.
 func TableConfig(seed uint64) Config {
-	return Config{Units: Mixed, Batch: 100, Chains: 100, Steps: 5, Schedule: ConstantThenLinear, Centred: true, Seed: seed}
+	return Config{Units: Mixed, Batch: 100, Chains: 100, Steps: 5, Schedule: ConstantThenGeometric, Centred: true, Seed: seed}
 }
 
 // LikelihoodConfig returns settings for the best model of MNIST, with its pixels drawn as 0 or 1, that

@@ -48,7 +48,7 @@ func (m *RBM) resolve(l Level, rows int) (Level, error) {
 	l, err := l.Resolve(rows, m.Inputs(), m.W.Rows)
 	switch {
 	case err == nil && m.Units == Mixed && (len(l.Partition.Blocks) > 1 || !slices.IsSorted(l.Partition.Blocks[0])):
-		return l, errors.New("Mixed units cannot be partitioned, since a category's units belong together: use Binary or Gaussian ones")
+		return l, errors.New("a layer of Mixed units cannot be partitioned, since a category's units belong together: use Binary or Gaussian ones")
 	case err != nil || m.Whitening == nil:
 		return l, err
 	case len(l.Partition.Blocks) > 1:

@@ -106,17 +106,9 @@ func checkCoding(c dataset.Coding, n int) error {
 	if h, w := c.Shape.Height, c.Shape.Width; (h != 0 || w != 0) && (h < 1 || n%h != 0 || n/h != w) {
 		return fmt.Errorf("the shape %d×%d does not fit %d visible units", h, w, n)
 	}
-	if c.Levels != nil && (len(c.Levels) != len(c.Kinds) || len(c.Levels) != len(c.Low) || len(c.Low) != len(c.High)) {
-		return fmt.Errorf("the data's %d columns have %d lists of levels", len(c.Kinds), len(c.Levels))
-	}
-	for j, kind := range c.Kinds {
-		levels := lo.NthOrEmpty(c.Levels, j)
-		if kind == dataset.Categorical {
-			n -= len(levels) - 1 // from values to columns
-		}
-		if (kind == dataset.Categorical) != (len(levels) > 2) || levels != nil && (c.Low[j] != 0 || c.High[j] != float32(len(levels)-1)) {
-			return fmt.Errorf("column %d is of the kind %q, and has %d levels", j+1, kind, len(levels))
-		}
+	n, err := countColumns(c, n)
+	if err != nil {
+		return err
 	}
 	if (c.Low != nil || c.High != nil || c.Kinds != nil) && (len(c.Low) != n || len(c.High) != n) {
 		return fmt.Errorf("the data's range needs %d low and high values; it has %d and %d", n, len(c.Low), len(c.High))
@@ -129,13 +121,27 @@ func checkCoding(c dataset.Coding, n int) error {
 			return fmt.Errorf("data_low and data_high give feature %d the range %g to %g", j+1, low, c.High[j])
 		}
 	}
-	for j, kind := range c.Kinds {
-		if kind != dataset.TwoLevel && kind != dataset.Categorical && kind != dataset.Whole && kind != dataset.Real {
-			return fmt.Errorf("column %d is of the unknown kind %q", j+1, kind)
-		}
-	}
 	if c.Binarized && !(c.Threshold >= 0 && c.Threshold < 255) {
 		return fmt.Errorf("binarize is %g, which is no grey level from 0 to below 255", c.Threshold)
 	}
 	return nil
+}
+
+// countColumns checks the kinds and the levels, and returns how many columns give examples of so many values.
+func countColumns(c dataset.Coding, values int) (int, error) {
+	if c.Levels != nil && (len(c.Levels) != len(c.Kinds) || len(c.Levels) != len(c.Low) || len(c.Low) != len(c.High)) {
+		return 0, fmt.Errorf("the data's %d columns have %d lists of levels", len(c.Kinds), len(c.Levels))
+	}
+	for j, kind := range c.Kinds {
+		levels := lo.NthOrEmpty(c.Levels, j)
+		switch {
+		case !slices.Contains([]dataset.Kind{dataset.TwoLevel, dataset.Categorical, dataset.Whole, dataset.Real}, kind):
+			return 0, fmt.Errorf("column %d is of the unknown kind %q", j+1, kind)
+		case (kind == dataset.Categorical) != (len(levels) > 2) || levels != nil && (c.Low[j] != 0 || c.High[j] != float32(len(levels)-1)):
+			return 0, fmt.Errorf("column %d is of the kind %q, and has %d levels", j+1, kind, len(levels))
+		case kind == dataset.Categorical:
+			values -= len(levels) - 1
+		}
+	}
+	return values, nil
 }

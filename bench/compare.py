@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import cell
 import threadpoolctl
 from common import ROOT, Result
 
@@ -91,12 +92,13 @@ def processor() -> str:
 
 
 def main() -> None:
+    names = [*WORKS, "cell"]
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="runs of each side (default 3)")
-    parser.add_argument("works", nargs="*", metavar="WORK", help=f"any of {', '.join(WORKS)} (default all)")
+    parser.add_argument("works", nargs="*", metavar="WORK", help=f"any of {', '.join(names)} (default all)")
     args = parser.parse_args()
-    if args.rounds < 1 or not set(args.works) <= set(WORKS):
-        parser.error(f"give at least 1 round, and works from: {', '.join(WORKS)}")
+    if args.rounds < 1 or not set(args.works) <= set(names):
+        parser.error(f"give at least 1 round, and works from: {', '.join(names)}")
     with tempfile.TemporaryDirectory() as folder:
         benchmarks = f"{folder}/bench.test"
         output(["go", "test", "-c", "-o", benchmarks, "./lib/internal/bench"], ROOT)
@@ -106,7 +108,10 @@ def main() -> None:
         print("| Work | Against | Ours, s | Theirs, s | Theirs ÷ ours: median (range) | Quality: ours, theirs |")
         print("|---|---|--:|--:|--:|---|")
         for name in args.works or WORKS:
-            compare(WORKS[name], args.rounds, benchmarks)
+            if name in WORKS:
+                compare(WORKS[name], args.rounds, benchmarks)
+    if "cell" in (args.works or names):
+        cell.compare(args.rounds)
 
 
 if __name__ == "__main__":

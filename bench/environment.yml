@@ -7,3 +7,4 @@ dependencies:
   - scikit-learn=1.9.1
   - threadpoolctl
   - safetensors
+  - jupyter_client

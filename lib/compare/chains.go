@@ -136,7 +136,7 @@ func (c Chains) Steps(n int) figure.Strips {
 
 // Overview draws n frames, up to 20, from the whole length of so many chains of each group's first repeat.
 func (c Chains) Overview(chains, n int) figure.Strips {
-	strips := figure.Strips{Title: "From start to end", Shape: c.Shape, Notes: c.caption()}
+	strips := figure.Strips{Title: "From start to end", Shape: c.Shape, Notes: c.conditions().caption()}
 	for _, group := range c.Groups {
 		all := group.Repeats[0].Overview
 		for _, frames := range all[:min(chains, len(all))] {
@@ -148,7 +148,7 @@ func (c Chains) Overview(chains, n int) figure.Strips {
 
 // Film plays the first n frames of each group's first chain.
 func (c Chains) Film(n int) figure.Animation {
-	return figure.Animation{Chains: c.Steps(n).Rows, Shape: c.Shape, Note: strings.Join(c.caption(), " ")}
+	return figure.Animation{Chains: c.Steps(n).Rows, Shape: c.Shape, Note: strings.Join(c.conditions().caption(), " ")}
 }
 
 // Histogram plots how many classes the windows of so many frames hold, over all repeats.
@@ -162,7 +162,7 @@ func (c Chains) Histogram(window int) figure.Plot {
 
 // Transitions draws where each group's chains go in one frame.
 func (c Chains) Transitions(classes []string) figure.Panels {
-	panels := figure.Panels{Note: strings.Join(c.caption(), " ")}
+	panels := figure.Panels{Note: strings.Join(c.conditions().caption(), " ")}
 	for _, group := range c.Groups {
 		pooled := measure.Labels{Classes: len(classes)}
 		for _, r := range group.Repeats {

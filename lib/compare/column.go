@@ -106,7 +106,7 @@ func Table(columns ...Column) figure.Table {
 		table.Add(row...)
 	}
 	described := lo.UniqBy(rows, func(g Group[float64]) string { return g.Name })
-	table.Note = strings.TrimSpace(spreadNote(rows) + " " + strings.Join(described.caption(), " "))
+	table.Note = strings.TrimSpace(spreadNote(rows) + " " + strings.Join(described.conditions().caption(), " "))
 	return table
 }
 
@@ -141,7 +141,7 @@ func spreadNote(groups Groups[float64]) string {
 
 // Line returns the column against the groups' settings or depths, with a bar of one standard deviation.
 func (c Column) Line(name string) figure.Series {
-	series := figure.Series{Name: name, Notes: c.caption()}
+	series := figure.Series{Name: name, Notes: c.conditions().caption()}
 	for _, group := range c.Groups {
 		mean, spread := stat.MeanStdDev(group.Repeats, nil)
 		series.Add(group.At, mean)

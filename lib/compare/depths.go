@@ -35,9 +35,10 @@ func Depths[M Stack[M]](family string, models ...M) (groups Groups[M]) {
 	return groups
 }
 
-// at returns the group of a family at one depth, if there is one.
-func (g Groups[T]) at(family string, depth float64) Groups[T] {
-	return lo.Filter(g, func(group Group[T], _ int) bool { return family != "" && group.Family == family && group.At == depth })
+func convert[T, R any](groups Groups[T], f func(T) R) Groups[R] {
+	return lo.Map(groups, func(g Group[T], _ int) Group[R] {
+		return Holding(g, lo.Map(g.Repeats, func(item T, _ int) R { return f(item) }))
+	})
 }
 
 // Samplers returns models of any kind as samplers, which can then be joined to others.
@@ -56,7 +57,7 @@ func Spaces[M sampling.Representation](models Groups[M]) (spaces Groups[sampling
 func (c Column) Deeper(ground string) Test {
 	var steps []Test
 	for _, group := range c.Groups {
-		below := c.at(group.Family, group.At-1).Names()
+		below := c.conditions().at(group.Family, group.At-1).names()
 		if group.Family != "" && group.At == 1 && ground != "" {
 			below = []string{ground}
 		}
@@ -77,7 +78,7 @@ func (c Column) ByDepth(ground string) figure.Plot {
 	deep := lo.Filter(c.Groups, func(g Group[float64], _ int) bool { return g.Family != "" })
 	for _, family := range lo.PartitionBy(deep, func(g Group[float64]) string { return g.Family }) {
 		line := Column{Groups: c.Groups.Only(lo.Compact([]string{ground})...).And(family)}.Line(family[0].Family)
-		line.Notes = c.caption()
+		line.Notes = c.conditions().caption()
 		plot.Add(line)
 	}
 	return plot

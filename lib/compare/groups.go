@@ -7,8 +7,6 @@
 package compare
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -40,56 +38,73 @@ type Groups[T any] []Group[T]
 
 // Add appends a group.
 func (g *Groups[T]) Add(name string, repeats ...T) {
-	*g = append(*g, Holding(Group[T]{Name: name}, repeats))
+	group := Group[T]{Name: name, Repeats: repeats}
+	if len(repeats) > 0 {
+		group.About = store.Describe(repeats[0])
+	}
+	*g = append(*g, group)
 }
 
 // Repeat appends a group that holds one item n times, such as a control that needs no training.
-func (g *Groups[T]) Repeat(name string, n int, item T) { g.Add(name, slices.Repeat([]T{item}, n)...) }
-
-// And returns these groups followed by the others.
-func (g Groups[T]) And(others Groups[T]) Groups[T] { return slices.Concat(g, others) }
-
-// Names returns the name of each group.
-func (g Groups[T]) Names() []string {
-	return lo.Map(g, func(group Group[T], _ int) string { return group.Name })
+func (g *Groups[T]) Repeat(name string, n int, item T) {
+	items := make([]T, n)
+	for i := range items {
+		items[i] = item
+	}
+	g.Add(name, items...)
 }
 
+// And returns these groups followed by the others.
+func (g Groups[T]) And(others Groups[T]) Groups[T] {
+	return append(append(Groups[T]{}, g...), others...)
+}
+
+//go:noinline
+func (g Groups[T]) conditions() conditions {
+	c := make(conditions, len(g))
+	for i := range g {
+		c[i] = condition{g[i].Name, g[i].Family, g[i].At, g[i].About}
+	}
+	return c
+}
+
+// Names returns the name of each group.
+func (g Groups[T]) Names() []string { return g.conditions().names() }
+
 // Get returns the repeats of one group.
-func (g Groups[T]) Get(name string) []T { return g.Only(name)[0].Repeats }
+func (g Groups[T]) Get(name string) []T { return g[g.conditions().index(name)].Repeats }
 
 // Only returns the groups with these names, in this order.
 func (g Groups[T]) Only(names ...string) (some Groups[T]) {
 	for _, name := range names {
-		i := slices.Index(g.Names(), name)
-		if i < 0 {
-			panic(fmt.Sprintf("nothing is called %q: the names are %s", name, strings.Join(g.Names(), "; ")))
-		}
-		some = append(some, g[i])
+		some = append(some, g[g.conditions().index(name)])
 	}
 	return some
 }
 
 // Named returns the groups under new names, in which %s stands for the old one.
 func (g Groups[T]) Named(pattern string) Groups[T] {
-	g = slices.Clone(g)
+	g = g.And(nil)
 	for i := range g {
-		g[i].Name = strings.ReplaceAll(pattern, "%s", g[i].Name)
-		if g[i].Family != "" {
-			g[i].Family = strings.ReplaceAll(pattern, "%s", g[i].Family)
-		}
+		g[i].Name, g[i].Family = rename(pattern, g[i].Name, g[i].Family)
 	}
 	return g
 }
 
-// Of reads a number off every result. The name says what it is, with its unit.
-func (g Groups[T]) Of(name string, read func(T) float64) Column {
-	return Column{name, convert(g, read)}
+func rename(pattern, name, family string) (string, string) {
+	return strings.ReplaceAll(pattern, "%s", name), lo.Ternary(family == "", "", strings.ReplaceAll(pattern, "%s", family))
 }
 
-func convert[T, R any](groups Groups[T], f func(T) R) Groups[R] {
-	return lo.Map(groups, func(g Group[T], _ int) Group[R] {
-		return Holding(g, lo.Map(g.Repeats, func(item T, _ int) R { return f(item) }))
-	})
+// Of reads a number off every result. The name says what it is, with its unit.
+func (g Groups[T]) Of(name string, read func(T) float64) Column {
+	column := Column{name, make(Groups[float64], len(g))}
+	for i, group := range g {
+		column.Groups[i] = Group[float64]{group.Name, group.At, group.Family, group.About, make([]float64, len(group.Repeats))}
+		for k, result := range group.Repeats {
+			column.Groups[i].Repeats[k] = read(result)
+		}
+	}
+	return column
 }
 
 // Mean is the mean of a curve, for [Groups.Of].
@@ -97,57 +112,16 @@ func Mean(values []float64) float64 { return stat.Mean(values, nil) }
 
 // Strips draws a row of pictures for each group, from its first repeat: so none is picked for its looks.
 func (g Groups[T]) Strips(shape dataset.Shape, pictures func(T) *matrix.Matrix) figure.Strips {
-	strips := figure.Strips{Shape: shape, Notes: g.caption()}
-	for _, group := range g {
-		strips.Add(group.Name, pictures(group.Repeats[0]))
-	}
-	return strips
+	return g.conditions().strips(shape, func(i int) *matrix.Matrix { return pictures(g[i].Repeats[0]) })
 }
 
 // Curves plots a curve for each group: the mean over its repeats, with their standard deviation as bars.
 // A nil x means 1, 2, 3, ….
 func (g Groups[T]) Curves(xLabel, yLabel string, x []float64, curve func(T) []float64) figure.Plot {
-	plot := figure.Lines(xLabel, yLabel)
-	for _, group := range g {
-		curves := lo.Map(group.Repeats, func(result T, _ int) []float64 { return curve(result) })
-		series := figure.Series{Name: group.Name, X: x, Notes: g.caption()}
-		for point := range curves[0] {
-			mean, spread := stat.MeanStdDev(lo.Map(curves, func(c []float64, _ int) float64 { return c[point] }), nil)
-			series.Y, series.Err = append(series.Y, mean), append(series.Err, spread)
+	return g.conditions().plot(xLabel, yLabel, x, func(i int) (curves [][]float64) {
+		for _, result := range g[i].Repeats {
+			curves = append(curves, curve(result))
 		}
-		plot.Add(series)
-	}
-	return plot
-}
-
-// shared returns the settings on which the groups agree. One that only one of several groups has is that group's own.
-func (g Groups[T]) shared() store.About {
-	values, described := map[string][]string{}, lo.CountBy(g, func(group Group[T]) bool { return len(group.About) > 0 })
-	for _, group := range g {
-		for name, value := range group.About {
-			values[name] = append(values[name], value)
-		}
-	}
-	agreed := lo.PickBy(values, func(_ string, all []string) bool { return len(lo.Uniq(all)) == 1 && len(all) >= min(2, described) })
-	return lo.MapValues(agreed, func(all []string, _ string) string { return all[0] })
-}
-
-// caption says what the groups were made from: a sentence on what they share, and one on what else each has.
-// Of a family only the deepest is described, since the others are its lower layers.
-func (g Groups[T]) caption() (sentences []string) {
-	g = slices.DeleteFunc(slices.Clone(g), func(group Group[T]) bool { return len(g.at(group.Family, group.At+1)) > 0 })
-	shared := g.shared()
-	if len(g) > 1 && lo.CountBy(g, func(group Group[T]) bool { return len(group.About) > 0 }) == 1 {
-		shared = nil // beside the pixels or a model of your own, the caption must say whose settings these are
-	}
-	if len(shared) > 0 {
-		sentences = append(sentences, "Settings: "+shared.String()+".")
-	}
-	own := func(group Group[T]) string { return lo.OmitByKeys(group.About, lo.Keys(shared)).String() }
-	for _, alike := range lo.PartitionBy(g, own) {
-		if text := own(alike[0]); text != "" {
-			sentences = append(sentences, strings.Join(alike.Names(), ", ")+": "+text+".")
-		}
-	}
-	return sentences
+		return curves
+	})
 }

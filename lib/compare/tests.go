@@ -100,7 +100,7 @@ func (c Column) each(names []string, test func(name string) Test) Test {
 }
 
 func (c Column) about(t Test) Test {
-	t.About = c.shared()
+	t.About = c.conditions().shared()
 	return t
 }
 

@@ -59,6 +59,9 @@ type cell struct {
 // current is the running cell's session, for the functions that are not its methods.
 var current atomic.Pointer[Session]
 
+// ballast is never touched, and so takes no memory. It keeps Go from collecting garbage every megabyte while the heap is small.
+var ballast []byte //nolint:unused // it only has to exist
+
 // New starts a session, on the cache that BOLTZLAB_CACHE names or else the user's own. Every cell is a new program,
 // so each starts it anew.
 //
@@ -70,7 +73,8 @@ func New(preset ...Preset) *Session {
 	chosen := lo.FirstOr(preset, Quick)
 	Check(chosen.validate())
 	debug.SetGCPercent(30) // the heap is a few large matrices: cheap to collect, and costly to let double
-	c := &cell{preset: chosen, stamped: len(preset) > 0, cache: Must(experiment.CacheDir()), out: os.Getenv("BOLTZLAB_OUT"), mnist: sync.OnceValues(dataset.MNIST)}
+	ballast = make([]byte, 100<<20)
+	c := &cell{preset: chosen, stamped: len(preset) > 0, cache: Must(experiment.CacheDir()), out: os.Getenv("BOLTZLAB_OUT"), mnist: sync.OnceValues(readMNIST)}
 	c.screen = newScreen(c.out == "")
 	c.bar.Every, c.bar.Draw = redrawEvery, func(text string, fraction float64) { c.screen.status(text, fraction) }
 	s := (&Session{cell: c}).Styled(figure.Look{Colours: map[string]figure.Colour{

@@ -123,10 +123,13 @@ func BenchmarkMLP(b *testing.B) {
 	b.ReportMetric(classify.ErrorRate(trainer.Model().Predict(s.Test.X), s.Test.Labels), "quality")
 }
 
-func BenchmarkChains(b *testing.B) {
+func BenchmarkChain(b *testing.B)  { chains(b, 1) }
+func BenchmarkChains(b *testing.B) { chains(b, 10) }
+
+func chains(b *testing.B, n int) {
 	const steps = 10000
-	chain := must(must(dbn.Load(pretrainedDBN)).Gibbs(must(dataset.MNIST()).Train.X.Slice(0, 10), 1, 0))
-	sum := matrix.New(10, 784)
+	chain := must(must(dbn.Load(pretrainedDBN)).Gibbs(must(dataset.MNIST()).Train.X.Slice(0, n), 1, 0))
+	sum := matrix.New(n, 784)
 	timed(b, func() {
 		for range steps {
 			kernel.Axpy(sum.Data, 1, chain.Next().Data)

@@ -26,7 +26,7 @@ const gonbModule = "github.com/janpfeifer/gonb"
 
 // buildSettings apply to every cell and to every build here, so that all share Go's build cache.
 var buildSettings = map[string]string{
-	"GOFLAGS":     trimPath() + "-ldflags=-s -buildvcs=false", // each cell is linked anew, which is much quicker without debugging tables
+	"GOFLAGS":     trimPath() + "-tags=cell -ldflags=-s -buildvcs=false", // each cell is linked anew, which is much quicker without debugging tables
 	"CGO_ENABLED": "0",
 	"GOTOOLCHAIN": "local", // findGo has already chosen it
 	"GOROOT":      "",      // one left over from an older Go would mix the two

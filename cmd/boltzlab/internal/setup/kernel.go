@@ -53,6 +53,7 @@ func (b *Bench) writeKernel(completion bool) (Kernel, error) {
 	env := maps.Clone(buildSettings)
 	env["PATH"] = strings.Join(append(path, "${PATH}"), ":")
 	env["BOLTZLAB_GO"] = b.Go.program()
+	env["BOLTZLAB_DATA"] = filepath.Join(b.Library.Dir, "data")
 	env["BOLTZLAB_MODULES"] = strings.Join(modules(b.Library.goMod), "\n")
 	argv := []string{
 		b.gonb().path(), "-kernel", "{connection_file}", "-go_work", b.Library.Dir, "-raw_error",

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/x448/float16"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/boltzlab/boltzlab/lib/internal/kernel"
 	"github.com/boltzlab/boltzlab/lib/matrix"
 )
 
@@ -224,7 +224,8 @@ func TestRoundedWeightsLeaveAChainsDistributionAlone(t *testing.T) {
 	m := smallModel(4, visible, hidden, 0.02)
 	m.C = matrix.Row(m.W.RowSums()).Scaled(-0.5).Plus(matrix.Row(m.C).Scaled(30)).Data
 	h, rounded := everyState(hidden), *m
-	rounded.W = m.W.Map(func(w float32) float32 { return float16.Fromfloat32(w).Float32() })
+	step := float64(kernel.MaxAbs(m.W.Data)) / 32767
+	rounded.W = m.W.Map(func(w float32) float32 { return float32(math.Round(float64(w)/step) * step) })
 	distribution := func(m *RBM) []float64 {
 		p := m.HiddenFreeEnergy(h)
 		least := slices.Min(p)

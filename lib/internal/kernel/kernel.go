@@ -47,12 +47,12 @@ const (
 	opBernoulli
 	opTranspose
 	opPair
-	opSample                      // + chunks − 1, up to 4 chunks
-	opAddHalves = opSample + 4    // the same
-	opAddRows   = opAddHalves + 4 // + chunks − 1, up to 8 chunks or 16 vectors
-	opTile      = opAddRows + 8   // + 6·(vectors − 1) + rows − 1
-	opPairTile  = opTile + 24     // the same, on pairs of bfloat16
-	opCount     = opPairTile + 24 // the assembly sizes its tables by it
+	opAddFixed
+	opSample                     // + chunks − 1, up to 4 chunks
+	opAddRows  = opSample + 4    // + chunks − 1, up to 8 chunks or 16 vectors
+	opTile     = opAddRows + 8   // + 6·(vectors − 1) + rows − 1
+	opPairTile = opTile + 24     // the same, on pairs of bfloat16
+	opCount    = opPairTile + 24 // the assembly sizes its tables by it
 )
 
 // A set is one implementation of all the routines.

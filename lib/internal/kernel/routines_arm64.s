@@ -848,6 +848,177 @@ column:
 	BGT row
 	RET
 
+TEXT addFixedNEON<>(SB), NOSPLIT, $0-16
+	MOVD a+8(FP), R13
+	VMOVQ $0x200000001, $0x800000004, V30
+	MOVD 0(R13), R0
+	MOVD 8(R13), R1
+	MOVD 16(R13), R2
+	MOVD 24(R13), R3
+	MOVD 72(R13), R9
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	PCALIGN $32
+offset:
+	MOVD 0(R2), R10
+	MOVD R10, R11
+	ADD R3, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	ADD R1, R10
+	FMOVQ 0(R10), F16
+	WORD $0x4eb08400 // add v0, v0, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb08508 // add v8, v8, v16
+	FMOVQ 16(R10), F16
+	WORD $0x4eb08421 // add v1, v1, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb08529 // add v9, v9, v16
+	FMOVQ 32(R10), F16
+	WORD $0x4eb08442 // add v2, v2, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb0854a // add v10, v10, v16
+	FMOVQ 48(R10), F16
+	WORD $0x4eb08463 // add v3, v3, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb0856b // add v11, v11, v16
+	FMOVQ 64(R10), F16
+	WORD $0x4eb08484 // add v4, v4, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb0858c // add v12, v12, v16
+	FMOVQ 80(R10), F16
+	WORD $0x4eb084a5 // add v5, v5, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb085ad // add v13, v13, v16
+	FMOVQ 96(R10), F16
+	WORD $0x4eb084c6 // add v6, v6, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb085ce // add v14, v14, v16
+	FMOVQ 112(R10), F16
+	WORD $0x4eb084e7 // add v7, v7, v16
+	VUSHR $16, V16.S4, V16.S4
+	WORD $0x4eb085ef // add v15, v15, v16
+	ADD $8, R2
+	SUBS $1, R9
+	BGT offset
+	ADD $88, R13, R14
+	VLD1R (R14), [V17.S4]
+	ADD $92, R13, R14
+	VLD1R (R14), [V18.S4]
+	MOVD $0xffff0000, R11
+	VDUP R11, V19.S4
+	WORD $0x4eb39d10 // mul v16, v8, v19
+	WORD $0x4eb08400 // add v0, v0, v16
+	WORD $0x4eb39d30 // mul v16, v9, v19
+	WORD $0x4eb08421 // add v1, v1, v16
+	WORD $0x4eb39d50 // mul v16, v10, v19
+	WORD $0x4eb08442 // add v2, v2, v16
+	WORD $0x4eb39d70 // mul v16, v11, v19
+	WORD $0x4eb08463 // add v3, v3, v16
+	WORD $0x4eb39d90 // mul v16, v12, v19
+	WORD $0x4eb08484 // add v4, v4, v16
+	WORD $0x4eb39db0 // mul v16, v13, v19
+	WORD $0x4eb084a5 // add v5, v5, v16
+	WORD $0x4eb39dd0 // mul v16, v14, v19
+	WORD $0x4eb084c6 // add v6, v6, v16
+	WORD $0x4eb39df0 // mul v16, v15, v19
+	WORD $0x4eb084e7 // add v7, v7, v16
+	WORD $0x4eb28400 // add v0, v0, v18
+	WORD $0x4e21d800 // scvtf v0, v0
+	FMOVQ 0(R0), F16
+	VFMLA V17.S4, V0.S4, V16.S4
+	FMOVQ F16, 0(R0)
+	WORD $0x4eb28421 // add v1, v1, v18
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 16(R0), F16
+	VFMLA V17.S4, V1.S4, V16.S4
+	FMOVQ F16, 16(R0)
+	WORD $0x4eb28442 // add v2, v2, v18
+	WORD $0x4e21d842 // scvtf v2, v2
+	FMOVQ 32(R0), F16
+	VFMLA V17.S4, V2.S4, V16.S4
+	FMOVQ F16, 32(R0)
+	WORD $0x4eb28463 // add v3, v3, v18
+	WORD $0x4e21d863 // scvtf v3, v3
+	FMOVQ 48(R0), F16
+	VFMLA V17.S4, V3.S4, V16.S4
+	FMOVQ F16, 48(R0)
+	WORD $0x4eb28484 // add v4, v4, v18
+	WORD $0x4e21d884 // scvtf v4, v4
+	FMOVQ 64(R0), F16
+	VFMLA V17.S4, V4.S4, V16.S4
+	FMOVQ F16, 64(R0)
+	WORD $0x4eb284a5 // add v5, v5, v18
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	FMOVQ 80(R0), F16
+	VFMLA V17.S4, V5.S4, V16.S4
+	FMOVQ F16, 80(R0)
+	WORD $0x4eb284c6 // add v6, v6, v18
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 96(R0), F16
+	VFMLA V17.S4, V6.S4, V16.S4
+	FMOVQ F16, 96(R0)
+	WORD $0x4eb284e7 // add v7, v7, v18
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	FMOVQ 112(R0), F16
+	VFMLA V17.S4, V7.S4, V16.S4
+	FMOVQ F16, 112(R0)
+	WORD $0x4eb28508 // add v8, v8, v18
+	WORD $0x4e21d908 // scvtf v8, v8
+	FMOVQ 128(R0), F16
+	VFMLA V17.S4, V8.S4, V16.S4
+	FMOVQ F16, 128(R0)
+	WORD $0x4eb28529 // add v9, v9, v18
+	WORD $0x4e21d929 // scvtf v9, v9
+	FMOVQ 144(R0), F16
+	VFMLA V17.S4, V9.S4, V16.S4
+	FMOVQ F16, 144(R0)
+	WORD $0x4eb2854a // add v10, v10, v18
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 160(R0), F16
+	VFMLA V17.S4, V10.S4, V16.S4
+	FMOVQ F16, 160(R0)
+	WORD $0x4eb2856b // add v11, v11, v18
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 176(R0), F16
+	VFMLA V17.S4, V11.S4, V16.S4
+	FMOVQ F16, 176(R0)
+	WORD $0x4eb2858c // add v12, v12, v18
+	WORD $0x4e21d98c // scvtf v12, v12
+	FMOVQ 192(R0), F16
+	VFMLA V17.S4, V12.S4, V16.S4
+	FMOVQ F16, 192(R0)
+	WORD $0x4eb285ad // add v13, v13, v18
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 208(R0), F16
+	VFMLA V17.S4, V13.S4, V16.S4
+	FMOVQ F16, 208(R0)
+	WORD $0x4eb285ce // add v14, v14, v18
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 224(R0), F16
+	VFMLA V17.S4, V14.S4, V16.S4
+	FMOVQ F16, 224(R0)
+	WORD $0x4eb285ef // add v15, v15, v18
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 240(R0), F16
+	VFMLA V17.S4, V15.S4, V16.S4
+	FMOVQ F16, 240(R0)
+	RET
+
 TEXT sample1NEON<>(SB), NOSPLIT, $0-16
 	MOVD a+8(FP), R13
 	VMOVQ $0x200000001, $0x800000004, V30
@@ -1806,270 +1977,6 @@ row:
 	ADD R5, R1
 	SUBS $1, R8
 	BGT row
-	RET
-
-TEXT addHalves1NEON<>(SB), NOSPLIT, $0-16
-	MOVD a+8(FP), R13
-	VMOVQ $0x200000001, $0x800000004, V30
-	MOVD 0(R13), R0
-	MOVD 8(R13), R1
-	MOVD 16(R13), R2
-	MOVD 72(R13), R9
-	FMOVQ 0(R0), F0
-	FMOVQ 16(R0), F1
-	FMOVQ 32(R0), F2
-	FMOVQ 48(R0), F3
-	PCALIGN $32
-offset:
-	MOVD 0(R2), R10
-	ADD R1, R10
-	FMOVD 0(R10), F4
-	WORD $0xe217884 // fcvtl v4, v4
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVD 8(R10), F5
-	WORD $0xe2178a5 // fcvtl v5, v5
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVD 16(R10), F6
-	WORD $0xe2178c6 // fcvtl v6, v6
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVD 24(R10), F7
-	WORD $0xe2178e7 // fcvtl v7, v7
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD $8, R2
-	SUBS $1, R9
-	BGT offset
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 32(R0)
-	FMOVQ F3, 48(R0)
-	RET
-
-TEXT addHalves2NEON<>(SB), NOSPLIT, $0-16
-	MOVD a+8(FP), R13
-	VMOVQ $0x200000001, $0x800000004, V30
-	MOVD 0(R13), R0
-	MOVD 8(R13), R1
-	MOVD 16(R13), R2
-	MOVD 72(R13), R9
-	FMOVQ 0(R0), F0
-	FMOVQ 16(R0), F1
-	FMOVQ 32(R0), F2
-	FMOVQ 48(R0), F3
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
-	FMOVQ 96(R0), F6
-	FMOVQ 112(R0), F7
-	PCALIGN $32
-offset:
-	MOVD 0(R2), R10
-	ADD R1, R10
-	FMOVD 0(R10), F8
-	WORD $0xe217908 // fcvtl v8, v8
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	FMOVD 8(R10), F9
-	WORD $0xe217929 // fcvtl v9, v9
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FMOVD 16(R10), F10
-	WORD $0xe21794a // fcvtl v10, v10
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVD 24(R10), F11
-	WORD $0xe21796b // fcvtl v11, v11
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	FMOVD 32(R10), F8
-	WORD $0xe217908 // fcvtl v8, v8
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	FMOVD 40(R10), F9
-	WORD $0xe217929 // fcvtl v9, v9
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	FMOVD 48(R10), F10
-	WORD $0xe21794a // fcvtl v10, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVD 56(R10), F11
-	WORD $0xe21796b // fcvtl v11, v11
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	ADD $8, R2
-	SUBS $1, R9
-	BGT offset
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 32(R0)
-	FMOVQ F3, 48(R0)
-	FMOVQ F4, 64(R0)
-	FMOVQ F5, 80(R0)
-	FMOVQ F6, 96(R0)
-	FMOVQ F7, 112(R0)
-	RET
-
-TEXT addHalves3NEON<>(SB), NOSPLIT, $0-16
-	MOVD a+8(FP), R13
-	VMOVQ $0x200000001, $0x800000004, V30
-	MOVD 0(R13), R0
-	MOVD 8(R13), R1
-	MOVD 16(R13), R2
-	MOVD 72(R13), R9
-	FMOVQ 0(R0), F0
-	FMOVQ 16(R0), F1
-	FMOVQ 32(R0), F2
-	FMOVQ 48(R0), F3
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
-	FMOVQ 96(R0), F6
-	FMOVQ 112(R0), F7
-	FMOVQ 128(R0), F8
-	FMOVQ 144(R0), F9
-	FMOVQ 160(R0), F10
-	FMOVQ 176(R0), F11
-	PCALIGN $32
-offset:
-	MOVD 0(R2), R10
-	ADD R1, R10
-	FMOVD 0(R10), F12
-	WORD $0xe21798c // fcvtl v12, v12
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	FMOVD 8(R10), F13
-	WORD $0xe2179ad // fcvtl v13, v13
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVD 16(R10), F14
-	WORD $0xe2179ce // fcvtl v14, v14
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	FMOVD 24(R10), F15
-	WORD $0xe2179ef // fcvtl v15, v15
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	FMOVD 32(R10), F12
-	WORD $0xe21798c // fcvtl v12, v12
-	WORD $0x4e2cd484 // fadd v4, v4, v12
-	FMOVD 40(R10), F13
-	WORD $0xe2179ad // fcvtl v13, v13
-	WORD $0x4e2dd4a5 // fadd v5, v5, v13
-	FMOVD 48(R10), F14
-	WORD $0xe2179ce // fcvtl v14, v14
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	FMOVD 56(R10), F15
-	WORD $0xe2179ef // fcvtl v15, v15
-	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	FMOVD 64(R10), F12
-	WORD $0xe21798c // fcvtl v12, v12
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	FMOVD 72(R10), F13
-	WORD $0xe2179ad // fcvtl v13, v13
-	WORD $0x4e2dd529 // fadd v9, v9, v13
-	FMOVD 80(R10), F14
-	WORD $0xe2179ce // fcvtl v14, v14
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	FMOVD 88(R10), F15
-	WORD $0xe2179ef // fcvtl v15, v15
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	ADD $8, R2
-	SUBS $1, R9
-	BGT offset
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 32(R0)
-	FMOVQ F3, 48(R0)
-	FMOVQ F4, 64(R0)
-	FMOVQ F5, 80(R0)
-	FMOVQ F6, 96(R0)
-	FMOVQ F7, 112(R0)
-	FMOVQ F8, 128(R0)
-	FMOVQ F9, 144(R0)
-	FMOVQ F10, 160(R0)
-	FMOVQ F11, 176(R0)
-	RET
-
-TEXT addHalves4NEON<>(SB), NOSPLIT, $0-16
-	MOVD a+8(FP), R13
-	VMOVQ $0x200000001, $0x800000004, V30
-	MOVD 0(R13), R0
-	MOVD 8(R13), R1
-	MOVD 16(R13), R2
-	MOVD 72(R13), R9
-	FMOVQ 0(R0), F0
-	FMOVQ 16(R0), F1
-	FMOVQ 32(R0), F2
-	FMOVQ 48(R0), F3
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
-	FMOVQ 96(R0), F6
-	FMOVQ 112(R0), F7
-	FMOVQ 128(R0), F8
-	FMOVQ 144(R0), F9
-	FMOVQ 160(R0), F10
-	FMOVQ 176(R0), F11
-	FMOVQ 192(R0), F12
-	FMOVQ 208(R0), F13
-	FMOVQ 224(R0), F14
-	FMOVQ 240(R0), F15
-	PCALIGN $32
-offset:
-	MOVD 0(R2), R10
-	ADD R1, R10
-	FMOVD 0(R10), F16
-	WORD $0xe217a10 // fcvtl v16, v16
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	FMOVD 8(R10), F17
-	WORD $0xe217a31 // fcvtl v17, v17
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVD 16(R10), F18
-	WORD $0xe217a52 // fcvtl v18, v18
-	WORD $0x4e32d442 // fadd v2, v2, v18
-	FMOVD 24(R10), F19
-	WORD $0xe217a73 // fcvtl v19, v19
-	WORD $0x4e33d463 // fadd v3, v3, v19
-	FMOVD 32(R10), F16
-	WORD $0xe217a10 // fcvtl v16, v16
-	WORD $0x4e30d484 // fadd v4, v4, v16
-	FMOVD 40(R10), F17
-	WORD $0xe217a31 // fcvtl v17, v17
-	WORD $0x4e31d4a5 // fadd v5, v5, v17
-	FMOVD 48(R10), F18
-	WORD $0xe217a52 // fcvtl v18, v18
-	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	FMOVD 56(R10), F19
-	WORD $0xe217a73 // fcvtl v19, v19
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	FMOVD 64(R10), F16
-	WORD $0xe217a10 // fcvtl v16, v16
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	FMOVD 72(R10), F17
-	WORD $0xe217a31 // fcvtl v17, v17
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVD 80(R10), F18
-	WORD $0xe217a52 // fcvtl v18, v18
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	FMOVD 88(R10), F19
-	WORD $0xe217a73 // fcvtl v19, v19
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	FMOVD 96(R10), F16
-	WORD $0xe217a10 // fcvtl v16, v16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	FMOVD 104(R10), F17
-	WORD $0xe217a31 // fcvtl v17, v17
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVD 112(R10), F18
-	WORD $0xe217a52 // fcvtl v18, v18
-	WORD $0x4e32d5ce // fadd v14, v14, v18
-	FMOVD 120(R10), F19
-	WORD $0xe217a73 // fcvtl v19, v19
-	WORD $0x4e33d5ef // fadd v15, v15, v19
-	ADD $8, R2
-	SUBS $1, R9
-	BGT offset
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 32(R0)
-	FMOVQ F3, 48(R0)
-	FMOVQ F4, 64(R0)
-	FMOVQ F5, 80(R0)
-	FMOVQ F6, 96(R0)
-	FMOVQ F7, 112(R0)
-	FMOVQ F8, 128(R0)
-	FMOVQ F9, 144(R0)
-	FMOVQ F10, 160(R0)
-	FMOVQ F11, 176(R0)
-	FMOVQ F12, 192(R0)
-	FMOVQ F13, 208(R0)
-	FMOVQ F14, 224(R0)
-	FMOVQ F15, 240(R0)
 	RET
 
 TEXT addRows1NEON<>(SB), NOSPLIT, $0-16
@@ -4997,14 +4904,11 @@ DATA routinesNEON<>+(8*(const_opUniform))(SB)/8, $uniformNEON<>(SB)
 DATA routinesNEON<>+(8*(const_opBernoulli))(SB)/8, $bernoulliNEON<>(SB)
 DATA routinesNEON<>+(8*(const_opTranspose))(SB)/8, $transposeNEON<>(SB)
 DATA routinesNEON<>+(8*(const_opPair))(SB)/8, $pairNEON<>(SB)
+DATA routinesNEON<>+(8*(const_opAddFixed))(SB)/8, $addFixedNEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 0))(SB)/8, $sample1NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 1))(SB)/8, $sample2NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 2))(SB)/8, $sample3NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opSample + 3))(SB)/8, $sample4NEON<>(SB)
-DATA routinesNEON<>+(8*(const_opAddHalves + 0))(SB)/8, $addHalves1NEON<>(SB)
-DATA routinesNEON<>+(8*(const_opAddHalves + 1))(SB)/8, $addHalves2NEON<>(SB)
-DATA routinesNEON<>+(8*(const_opAddHalves + 2))(SB)/8, $addHalves3NEON<>(SB)
-DATA routinesNEON<>+(8*(const_opAddHalves + 3))(SB)/8, $addHalves4NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opAddRows + 0))(SB)/8, $addRows1NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opAddRows + 1))(SB)/8, $addRows2NEON<>(SB)
 DATA routinesNEON<>+(8*(const_opAddRows + 2))(SB)/8, $addRows3NEON<>(SB)

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
-
-	"github.com/x448/float16"
 )
 
 // The twins say in plain Go what each assembly routine does. Below, operand k is the block at a.p[k].
@@ -27,10 +25,10 @@ func runTwin(o op, a *args) {
 		for r := range a.rows {
 			pairTwin(a.row(0, r, a.n), a.row(1, r, a.n), a.row(2, r, a.n))
 		}
+	case o == opAddFixed:
+		addFixedTwin(a)
 	case o >= opAddRows:
 		addRowsTwin(a, int(o-opAddRows+1)*chunk)
-	case o >= opAddHalves:
-		addHalvesTwin(a, int(o-opAddHalves+1)*chunk)
 	case o >= opSample:
 		sampleTwin(a, int(o-opSample+1)*chunk)
 	case o == opTranspose:
@@ -143,13 +141,19 @@ func addRowsTwin(a *args, width int) {
 	}
 }
 
-// addHalvesTwin adds to operand 0 the 16-bit floats that lie at each of operand 2's n offsets from operand 1.
-func addHalvesTwin(a *args, width int) {
-	y := a.row(0, 0, width)
+// addFixedTwin sums the rows of 16-bit numbers that lie at each of operand 2's n offsets from operand 1. It adds
+// the whole number in the bits of f[1], multiplies by f[0], and adds the result to operand 0.
+func addFixedTwin(a *args) {
+	var sums [stripCols]uint32
 	for _, offset := range unsafe.Slice((*uint64)(a.p[2]), a.n) {
-		for j, half := range unsafe.Slice((*float16.Float16)(unsafe.Add(a.p[1], offset)), width) {
-			y[j] += half.Float32()
+		for j, word := range (*[stripCols / 2]uint32)(unsafe.Add(a.p[1], offset)) {
+			sums[j] += word & 0xffff
+			sums[j+stripCols/2] += word >> 16
 		}
+	}
+	y := a.row(0, 0, stripCols)
+	for j, sum := range sums {
+		y[j] += a.f[0] * float32(int32(sum+math.Float32bits(a.f[1])))
 	}
 }
 

@@ -14,7 +14,7 @@ type Weights struct {
 	in, out int
 	data    []float32
 	panels  []panel
-	halves  *halves // nil unless they are fixed
+	fixed   *fixed // nil unless PackFixed has rounded them
 
 	// The call in progress, for its helpers.
 	src, dst *Batch
@@ -96,8 +96,8 @@ func (w *Weights) Mul(dst, x Mat) {
 // Forward sets dst = unit(x·w).
 func (w *Weights) Forward(dst, x *Batch, unit Unit) {
 	w.begin(dst, x, unit, w.out, w.in)
-	if w.halves != nil && x.binary {
-		w.halves.list(x)
+	if w.fixed != nil && x.binary {
+		w.fixed.list(x)
 	}
 	divide((*forward)(w), len(w.panels))
 }
@@ -162,8 +162,8 @@ func (f *forward) do(i int) {
 	w, p := (*Weights)(f), &f.panels[i]
 	w.addBias(p.first, p.Stride)
 	defer w.activate(p.first, p.Stride)
-	if w.halves != nil && w.src.binary {
-		w.halves.add(w.dst, w.in, p.first, p.first+p.Stride)
+	if w.fixed != nil && w.src.binary {
+		w.fixed.add(w.dst, w.in, p.first, p.first+p.Stride)
 		return
 	}
 	for k := 0; k < w.in; k += 64 {

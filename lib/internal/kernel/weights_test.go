@@ -141,11 +141,11 @@ func TestMulEqualsGemm(t *testing.T) {
 	}
 }
 
-func TestFixedWeightsAreRoundedToElevenDigits(t *testing.T) {
+func TestFixedWeightsAreRoundedToSixteenBits(t *testing.T) {
 	everySet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, outputs := range []int{130, 150, 170, 192} { // each width of the last strip
-			m, _ := randomMat(t, rng, halveFrom/128, outputs, outputs%4 == 0)
-			w := PackFixed(m)
+			m, _ := randomMat(t, rng, fixFrom/128, outputs, outputs%4 == 0)
+			w, step := PackFixed(m), MaxAbs(Pack(m).data)/32767
 			for _, binary := range []bool{true, false} {
 				x, state := randomBatch(rng, 3, m.Rows, binary)
 				clear(state.Row(1)) // an empty list
@@ -156,10 +156,9 @@ func TestFixedWeightsAreRoundedToElevenDigits(t *testing.T) {
 					for c, got := range y.Row(r) {
 						var sum float64
 						for k := range m.Rows {
-							fraction, exponent := math.Frexp(m.get(k, c))
-							sum += state.get(r, k) * math.Ldexp(math.RoundToEven(fraction*2048)/2048, exponent)
+							sum += state.get(r, k) * math.RoundToEven(float64(float32(m.get(k, c))/step)) * float64(step)
 						}
-						near(t, "product", got, sum, 1e-4) // the weights as they were would give sums about 0.003 away
+						near(t, "product", got, sum, 3e-5)
 					}
 				}
 			}

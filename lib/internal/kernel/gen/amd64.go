@@ -94,10 +94,6 @@ func (m *x86) addFrom(d vec, from reg, offset int) {
 	m.emit("VADDPS %d(%s), %s, %s", offset, from.x(), m.v(d), m.v(d))
 }
 
-func (m *x86) loadHalves(d vec, from reg, offset int) {
-	m.emit("VCVTPH2PS %d(%s), %s", offset, from.x(), m.v(d))
-}
-
 func (m *x86) splat(d vec, from reg, offset int) {
 	m.emit("VBROADCASTSS %d(%s), %s", offset, from.x(), m.v(d))
 }

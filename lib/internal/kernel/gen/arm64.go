@@ -86,11 +86,6 @@ func (m *neon) addFrom(d vec, from reg, offset int) {
 	m.op(add, d, d, scratch)
 }
 
-func (m *neon) loadHalves(d vec, from reg, offset int) {
-	m.emit("FMOVD %d(R%d), F%d", offset, from, d)
-	m.word2(encoding{"fcvtl", 0x0e217800}, d, d)
-}
-
 func (m *neon) splat(d vec, from reg, offset int) {
 	m.emit("ADD $%d, R%d, R14", offset, from)
 	m.emit("VLD1R (R14), [V%d.S4]", d)

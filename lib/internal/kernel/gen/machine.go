@@ -80,7 +80,6 @@ type machine interface {
 	load(d vec, from reg, offset int)
 	store(s vec, to reg, offset int)
 	addFrom(d vec, from reg, offset int)
-	loadHalves(d vec, from reg, offset int) // one 16-bit float a lane
 	splat(d vec, from reg, offset int)
 	splatIndexed(d vec, from, index reg)
 	constant(d vec, bits uint32) // overwrites t

@@ -40,24 +40,44 @@ func (b builder) addRows(nv int) {
 	b.countDown(rows, 1, "row")
 }
 
-// addHalves keeps nv vectors of one output row in registers while it walks a list of offsets.
-func (b builder) addHalves(nv int) {
-	b.arguments(p0, p1, p2, n)
-	for k := range nv {
-		b.load(vec(k), p0, k*b.size())
+// addFixed sums whole words, and their upper halves. The lower halves' sum is what is left of the first without the second.
+// It asks the cache for the same rows of operand 3.
+func (b builder) addFixed() {
+	nv := vec(32 / b.lanes())
+	whole, upper, x := vec(0), nv, 2*nv
+	b.arguments(p0, p1, p2, p3, n)
+	for v := range 2 * nv {
+		b.op(xor, v, v, v)
 	}
 	b.loop("offset")
 	b.loadInt(i, p2, 0)
+	b.move(t, i)
+	b.addReg(t, p3)
+	b.prefetch(2, t, 0)
+	b.prefetch(2, t, 64)
 	b.addReg(i, p1)
 	for k := range nv {
-		widened := vec(nv + k%4)
-		b.loadHalves(widened, i, k*b.size()/2)
-		b.op(add, vec(k), vec(k), widened)
+		b.load(x, i, int(k)*b.size())
+		b.op(addInt, whole+k, whole+k, x)
+		b.shiftRight(x, x, 16)
+		b.op(addInt, upper+k, upper+k, x)
 	}
 	b.addConst(p2, 8)
 	b.countDown(n, 1, "offset")
+
+	step, shift, back := x+1, x+2, x+3
+	b.scalars(step, shift)
+	b.constant(back, 1<<32-1<<16) // −65,536
 	for k := range nv {
-		b.store(vec(k), p0, k*b.size())
+		b.op(mulInt, x, upper+k, back)
+		b.op(addInt, whole+k, whole+k, x)
+	}
+	for v := range 2 * nv {
+		b.op(addInt, v, v, shift)
+		b.toFloat(v, v)
+		b.load(x, p0, int(v)*b.size())
+		b.fma(x, v, step, x)
+		b.store(x, p0, int(v)*b.size())
 	}
 }
 

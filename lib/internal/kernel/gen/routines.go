@@ -15,12 +15,10 @@ func routines(m machine) []routine {
 		{"sumExp", "opSumExp", b.sumExp}, {"dot", "opDot", b.dot},
 		{"adam", "opAdam", b.adam}, {"uniform", "opUniform", b.uniform},
 		{"bernoulli", "opBernoulli", b.bernoulli}, {"transpose", "opTranspose", b.transpose}, {"pair", "opPair", b.pair},
+		{"addFixed", "opAddFixed", b.addFixed},
 	}
 	for chunks := 1; chunks <= 4; chunks++ {
 		list = append(list, routine{fmt.Sprint("sample", chunks), fmt.Sprint("opSample + ", chunks-1), func() { b.sample(chunks) }})
-	}
-	for chunks := 1; chunks <= 4; chunks++ {
-		list = append(list, routine{fmt.Sprint("addHalves", chunks), fmt.Sprint("opAddHalves + ", chunks-1), func() { b.addHalves(16 * chunks / m.lanes()) }})
 	}
 	for chunks := 1; chunks <= min(8, m.lanes()); chunks++ { // up to 16 vectors
 		list = append(list, routine{fmt.Sprint("addRows", chunks), fmt.Sprint("opAddRows + ", chunks-1), func() { b.addRows(16 * chunks / m.lanes()) }})

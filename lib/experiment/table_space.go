@@ -28,7 +28,7 @@ type tableSpace struct {
 // A point has a place on each axis.
 type point [4]int
 
-// The axes, in the order in which they are searched.
+// The axes.
 const (
 	epochsAxis = iota
 	hiddenAxis
@@ -81,44 +81,69 @@ func (s *tableSpace) cost(p point) float64 {
 // leastGain is the rise in log-likelihood, in nats a row, for which the search moves.
 const leastGain = 0.01
 
-// climb returns the best point that it finds. It tries a step each way along one axis after the other,
-// until no neighbour is better or the budget is spent. Each score takes so many trainings.
+// A step is a move by one place along an axis.
+type step struct{ axis, by int }
+
+func (p point) after(s step) point {
+	p[s.axis] += s.by
+	return p
+}
+
+// climb returns the best point that it finds, and ends when no neighbour of it is better or the budget is spent.
+// It first tries each kind of step, and from then on prefers those that last gained most for their cost. It tries
+// two at a time, for two cores. Each score takes so many trainings.
 func (s *tableSpace) climb(trainings int, score func([]point) ([]float64, error)) (point, error) {
-	best, spent := s.affordableStart(trainings), 0.0
-	scores := map[point]float64{}
-	// try scores those of the points that are new and that the budget allows, and reports whether one was better.
-	try := func(points ...point) (better bool, err error) {
-		points = lo.Filter(points, func(p point, _ int) bool {
-			cost := float64(trainings) * s.cost(p)
-			if _, known := scores[p]; known || p != best && spent+cost > s.budget {
-				return false
-			}
-			spent += cost
-			return true
-		})
+	best, scores, left := s.affordableStart(trainings), map[point]float64{}, s.budget/float64(trainings)
+	try := func(points ...point) error {
 		results, err := score(points)
 		for i := 0; i < len(points) && err == nil; i++ {
-			if scores[points[i]] = results[i]; results[i] > scores[best]+leastGain {
-				best, better = points[i], true
-			}
+			scores[points[i]], left = results[i], left-s.cost(points[i])
 		}
-		return better, err
+		return err
 	}
-	_, err := try(best)
+	err := try(best)
 	for math.IsInf(scores[best], -1) && best[rateAxis] > 0 && err == nil { // training diverged
 		best[rateAxis]--
-		_, err = try(best)
+		err = try(best)
 	}
-	for moved := true; moved && err == nil; {
-		moved = false
-		// A lower rate seldom helps, so it gets a turn only when the others have settled.
-		for axis := 0; axis < len(s.axes) && err == nil && (axis < rateAxis || !moved); axis++ {
-			var better bool
-			better, err = try(s.neighbours(best, axis)...)
-			moved = moved || better
+	gains := map[step]float64{}
+	for axis := range rateAxis { // a lower rate seldom helps, so it comes last
+		gains[step{axis, 1}], gains[step{axis, -1}] = 1e6, 1e6
+	}
+	for err == nil {
+		from := best
+		steps := s.promising(from, gains, scores, left)
+		if len(steps) == 0 {
+			break
+		}
+		err = try(lo.Map(steps, func(one step, _ int) point { return from.after(one) })...)
+		for _, one := range steps {
+			if gains[one] = max(scores[from.after(one)]-scores[from], 0); scores[from.after(one)] > scores[best]+leastGain {
+				best, gains[step{one.axis, -one.by}] = from.after(one), 0
+			}
 		}
 	}
 	return best, err
+}
+
+// promising returns up to two steps from p that lead to new points, and that together cost no more than is left.
+func (s *tableSpace) promising(p point, gains map[step]float64, scores map[point]float64, left float64) (chosen []step) {
+	var open []step
+	for axis, values := range s.axes {
+		for _, one := range []step{{axis, 1}, {axis, -1}} {
+			if next := p.after(one); next[axis] >= 0 && next[axis] < len(values) && !lo.HasKey(scores, next) {
+				open = append(open, one)
+			}
+		}
+	}
+	worth := func(one step) float64 { return (gains[one] + leastGain) / s.cost(p.after(one)) }
+	slices.SortStableFunc(open, func(a, b step) int { return cmp.Compare(worth(b), worth(a)) })
+	for _, one := range open {
+		if cost := s.cost(p.after(one)); len(chosen) < 2 && cost <= left {
+			chosen, left = append(chosen, one), left-cost
+		}
+	}
+	return chosen
 }
 
 // affordableStart shortens and then shrinks the first candidate until the budget has room for eight like it.
@@ -130,14 +155,4 @@ func (s *tableSpace) affordableStart(trainings int) point {
 		}
 	}
 	return p
-}
-
-func (s *tableSpace) neighbours(p point, axis int) (points []point) {
-	for _, step := range []int{1, -1} {
-		next := p
-		if next[axis] += step; next[axis] >= 0 && next[axis] < len(s.axes[axis]) {
-			points = append(points, next)
-		}
-	}
-	return points
 }

@@ -1,6 +1,6 @@
 """Measures boltzlab's default model of a table, through its commands, beside scikit-learn.
 
-    python bench/tables.py FOLDER [density] [samples] [classes] [gaps]
+    python bench/tables.py FOLDER [density] [petals] [proteins] [classes] [gaps]
 
 docs/tables.md names the public files that FOLDER must hold. The command `boltzlab` must be on the path.
 """
@@ -95,12 +95,15 @@ def pair_correlations(sequences: list[str], letters: list[str]) -> Values:
     return np.cov(hot.T)[site[:, None] < site]
 
 
-def samples(folder: Path, work: Path) -> None:
+def petals(folder: Path, work: Path) -> None:
     iris, out = folder / "iris.csv", work / "samples.csv"
     boltzlab("sample", train(iris, work), "--data", iris, "--count", "2000", "--out", out)
     for name, path in {"data": iris, "samples": out}.items():
-        petals = read(path, True)[:, 2:4].astype(float)
-        print("iris, the petals' correlation in the", name, pearsonr(*petals.T).statistic)
+        sizes = read(path, True)[:, 2:4].astype(float)
+        print("iris, the petals' correlation in the", name, pearsonr(*sizes.T).statistic)
+
+
+def proteins(folder: Path, work: Path) -> None:
     family, out = folder / "ww-domain.fasta.gz", work / "samples.fasta"
     boltzlab("sample", train(family, work), "--data", family, "--count", "10000", "--out", out)
     texts = [gzip.decompress(family.read_bytes()).decode(), out.read_text()]
@@ -154,7 +157,8 @@ def gaps(folder: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[[Path, Path], None]] = {f.__name__: f for f in (density, samples, classes, gaps)}
+    measures: list[Callable[[Path, Path], None]] = [density, petals, proteins, classes, gaps]
+    parts = {measure.__name__: measure for measure in measures}
     with tempfile.TemporaryDirectory() as scratch:
         for part in sys.argv[2:] or parts:
             parts[part](Path(sys.argv[1]), Path(scratch))

@@ -181,7 +181,7 @@ func TestAFaultIsNotClipped(t *testing.T) {
 func TestADensityIsInTheFilesUnits(t *testing.T) {
 	stackShell(t)
 	writeTable("t.csv", "a,b", 2000, 2, func(i, j int) float64 { return 100 * noise(i, j) })
-	succeed(t, "train rbm t.csv --hidden 2 --epochs 1 --out m.safetensors", "score m.safetensors --data t.csv --out s.csv")
+	succeed(t, "train rbm t.csv --recipe paper --hidden 2 --epochs 1 --out m.safetensors", "score m.safetensors --data t.csv --out s.csv")
 	if got, want := must(strconv.ParseFloat(readCSV("s.csv")[1][1], 64)), -math.Log(2*math.Pi*math.E*100*100); math.Abs(got-want) > 0.1 {
 		t.Errorf("two independent Gaussians score %g, want %g", got, want)
 	}

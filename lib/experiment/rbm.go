@@ -95,7 +95,7 @@ func (l *Lab) trainLevel(title string, from *rbm.RBM, data input, cfg rbm.Config
 	return Stage{model, level, level.Operations(cfg), seconds}, err
 }
 
-// noteUnlearnt gives a notice if a model has learnt nothing. It is cached on its own, so that a cached model does too.
+// noteUnlearnt gives a notice if a model has learnt nothing. It is called outside the cache, so that a cached one does too.
 func (l *Lab) noteUnlearnt(model interface {
 	sampling.Representation
 	Model
@@ -103,13 +103,7 @@ func (l *Lab) noteUnlearnt(model interface {
 	if model.Stored().Baseline != nil {
 		return // a model of a table is judged by its likelihood: it may be good, and yet reconstruct nothing
 	}
-	fault, err := run.Cached(l.run, "What a model has learnt", []any{model, set.X}, func(run.Runner) (string, error) {
-		if err := measure.Learnt(model, set.X.Evenly(300)); err != nil {
-			return err.Error(), nil
-		}
-		return "", nil
-	})
-	if err == nil && fault != "" {
-		l.run.Notice(fmt.Sprintf("%s: %s.", store.Describe(model)["model"], fault))
+	if err := measure.Learnt(model, set.X.Evenly(300)); err != nil {
+		l.run.Notice(fmt.Sprintf("%s: %v.", store.Describe(model)["model"], err))
 	}
 }

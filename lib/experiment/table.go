@@ -25,7 +25,7 @@ type TableConfig struct {
 	Decay, Rate    float64
 	// Batch, Chains and Steps, where they are 0, are those of [rbm.TableConfig].
 	Batch, Chains, Steps int
-	// Effort multiplies the most work that the search may do, which at 1 is a few minutes on two cores [1].
+	// Effort multiplies the most work that the search may do, which at 1 is half a minute to three, on two cores [1].
 	Effort float64
 	Seed   uint64
 }

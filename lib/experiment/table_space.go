@@ -37,7 +37,8 @@ const (
 )
 
 func newTableSpace(set *dataset.Set, cfg TableConfig) *tableSpace {
-	s := &tableSpace{base: rbm.TableConfig(cfg.Seed), rows: set.Len(), units: set.Coding.Units(), budget: 160 * cmp.Or(cfg.Effort, 1)}
+	s := &tableSpace{base: rbm.TableConfig(cfg.Seed), rows: set.Len(), units: set.Coding.Units()}
+	s.budget = cmp.Or(cfg.Effort, 1) * min(max(math.Sqrt(float64(len(set.X.Data)))/2, 50), 160) // a small table has less to gain
 	s.base.Batch, s.base.Chains, s.base.Steps = cmp.Or(cfg.Batch, s.base.Batch), cmp.Or(cfg.Chains, s.base.Chains), cmp.Or(cfg.Steps, s.base.Steps)
 	s.perRow = lo.Ternary(matrix.HasGap(set.X.Data), 6.0, 1)
 	epochs := func(updates, _ int) float64 { return float64(descent.EpochsFor(updates, s.rows, max(s.base.Batch, 1))) }

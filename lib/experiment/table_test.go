@@ -27,7 +27,7 @@ func votes(rows int, loyalty float32, seed uint64) *dataset.Set {
 
 func TestTheSearchComesNearTheTruthAndNeverLooksAtTheTestRows(t *testing.T) {
 	lab, _ := listenedLab(t, "", 0)
-	data, cfg := dataset.Splits{Train: votes(600, 0.8, 1), Test: votes(4000, 0.8, 2)}, TableConfig{Effort: 0.05}
+	data, cfg := dataset.Splits{Train: votes(600, 0.8, 1), Test: votes(4000, 0.8, 2)}, TableConfig{Effort: 0.16}
 	s := lo.Must(lab.Table(data, cfg))
 	var truth float64
 	for _, ones := range figure.Floats(data.Test.X.RowSums()) {
@@ -45,10 +45,10 @@ func TestTheSearchComesNearTheTruthAndNeverLooksAtTheTestRows(t *testing.T) {
 func TestIndependentColumnsGetTheBaselineUnlessASizeIsAskedFor(t *testing.T) {
 	lab, _ := listenedLab(t, t.TempDir(), 0)
 	data := dataset.Splits{Train: votes(100, 0, 1), Valid: votes(500, 0, 2)}
-	if s := lo.Must(lab.Table(data, TableConfig{Effort: 0.02})); s.Chosen.Config.Hidden != 0 || slices.Max(s.Model.W.Data) != 0 || s.Rows != 500 {
+	if s := lo.Must(lab.Table(data, TableConfig{Effort: 0.06})); s.Chosen.Config.Hidden != 0 || slices.Max(s.Model.W.Data) != 0 || s.Rows != 500 {
 		t.Errorf("chose %+v on %d rows", s.Chosen, s.Rows)
 	}
-	s := lo.Must(lab.Table(data, TableConfig{Hidden: 5, Epochs: 7, Decay: -1, Effort: 0.02}))
+	s := lo.Must(lab.Table(data, TableConfig{Hidden: 5, Epochs: 7, Decay: -1, Effort: 0.06}))
 	for _, c := range s.Tried {
 		if c.Config.Hidden != 5 || c.Config.Epochs != 7 || c.Config.Decay != 0 || s.Model.W.Rows != 5 {
 			t.Errorf("tried %+v", c.Config)
@@ -58,7 +58,7 @@ func TestIndependentColumnsGetTheBaselineUnlessASizeIsAskedFor(t *testing.T) {
 
 func TestTheClimbFindsAPeakWithinItsBudget(t *testing.T) {
 	peak := point{2, 1, 5, 1}
-	for _, effort := range []float64{100, 0.02} {
+	for _, effort := range []float64{100, 0.06} {
 		space, spent := newTableSpace(votes(1000, 0, 1), TableConfig{Effort: effort}), 0.0
 		best, _ := space.climb(1, func(points []point) (scores []float64, err error) {
 			for _, p := range points {

@@ -16,6 +16,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/boltzlab/boltzlab/lib/internal/kernel"
+	"github.com/boltzlab/boltzlab/lib/internal/mapped"
 	"github.com/boltzlab/boltzlab/lib/internal/memory"
 )
 
@@ -141,7 +142,10 @@ func (m *Matrix) Every(n int) *Matrix {
 // Evenly returns at most n rows at equal gaps, ending with the last: a fair sample even of a sorted file.
 func (m *Matrix) Evenly(n int) *Matrix {
 	n = min(m.Rows, n)
-	return m.Take(lo.Times(n, func(i int) int { return (i+1)*m.Rows/n - 1 }))
+	rows := mapped.Fact(m.Data, fmt.Sprintf("%d rows of %d", n, m.Cols), func() []byte { // they lie all over a large set
+		return kernel.Bytes(m.Take(lo.Times(n, func(i int) int { return (i+1)*m.Rows/n - 1 })).Data)
+	})
+	return &Matrix{Rows: n, Cols: m.Cols, Data: kernel.Floats(rows)}
 }
 
 // Transpose returns a transposed copy.

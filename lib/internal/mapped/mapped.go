@@ -134,7 +134,7 @@ func Fact(x []float32, what string, compute func() []byte) []byte {
 	}
 	folder, _ := current()
 	seal := func(fact []byte) []byte { return fmt.Appendf(nil, "%016x", xxh3.HashString(name+what+string(fact))) }
-	path := folder.path(name + what)
+	path := folder.path(folder.Code() + name + what)
 	if file, err := os.ReadFile(path); err == nil && len(file) >= 16 && bytes.Equal(file[:16], seal(file[16:])) {
 		return file[16:]
 	}

@@ -54,7 +54,8 @@ def fill(known: Cells, holed: Cells, work: Path) -> Cells:
     """Trains on the first table, and completes the second."""
     for name, cells in {"known.csv": known, "holed.csv": holed}.items():
         with (work / name).open("w") as file:
-            csv.writer(file).writerows([[f"column {j}" for j in range(cells.shape[1])], *cells.tolist()])
+            rows = np.where(cells == "", "NA", cells).tolist()  # a row of empty cells alone would count as blank
+            csv.writer(file).writerows([[f"column {j}" for j in range(cells.shape[1])], *rows])
     model = train(work / "known.csv", work, "--label", "none")
     boltzlab("fill", model, "--data", work / "holed.csv", "--out", work / "filled.csv")
     return read(work / "filled.csv", True)

@@ -132,9 +132,9 @@ func (fl *fillFlags) write(cmd *cobra.Command, filled load.Filled) error {
 		return export.FASTA(fl.out, filled.Cells(), filled.Names)
 	}
 	return store.WriteFile(fl.out, func(w io.Writer) error {
-		unfilled, err := filled.WriteCSV(w)
-		for _, column := range unfilled {
-			fmt.Fprintf(cmd.ErrOrStderr(), "note: column %s is none of the model's, so its gaps stay; to fill a column of classes, train with --label none\n", column)
+		notes, err := filled.WriteCSV(w)
+		for _, note := range notes {
+			fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
 		}
 		return err
 	})

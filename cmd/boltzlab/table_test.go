@@ -58,6 +58,11 @@ func TestFillKeepsWhatIsKnownAndFindsTheRest(t *testing.T) {
 	if rows := readCSV("d.csv")[1:]; len(rows) != 270 || !slices.Equal(rows[0], rows[2]) || rows[6][2] == rows[7][2] || rows[8][0] != "p2" {
 		t.Errorf("the draws begin %q", rows[:9])
 	}
+	writeFile("few.csv", "colour,height,species\nred,,\n,,\n,NA,\n")
+	said := succeed(t, "fill m.safetensors --data few.csv --out f.csv")
+	if rows := readCSV("f.csv"); len(rows) != 4 || rows[2][0] != "" || rows[3][0] == "" || !strings.Contains(said, "line(s) 3 are blank") {
+		t.Errorf("a blank row: wrote %q, and said %s", rows, said)
+	}
 	succeed(t, "train rbm t.csv --epochs 1 --hidden 2 --out m.safetensors")
 	if said := succeed(t, "fill m.safetensors --data t.csv --out f.csv"); !strings.Contains(said, `"species" is none of the model's`) {
 		t.Errorf("the labels' gaps stayed in silence: %s", said)

@@ -89,8 +89,8 @@ func (f *Form) Fill(set *dataset.Set, decode func(*dataset.Coding, *matrix.Matri
 func (f Filled) Cells() [][]string { return f.part.coding.Cells(f.Values) }
 
 // WriteCSV writes the filled rows. Those of a CSV file keep its header, its separator, its decimal mark and all its
-// columns. It returns the names of the columns that have gaps but are none of the model's, and so stay as they were.
-func (f Filled) WriteCSV(w io.Writer) (unfilled []string, err error) {
+// columns. It returns a note on anything that stays empty.
+func (f Filled) WriteCSV(w io.Writer) (notes []string, err error) {
 	out, p, s := csv.NewWriter(w), f.part, f.part.sheet
 	write := func(cells []string) {
 		_ = out.Write(convert(cells, func(cell string) string { // Error reports a failure
@@ -108,7 +108,12 @@ func (f Filled) WriteCSV(w io.Writer) (unfilled []string, err error) {
 		write(s.header)
 	}
 	row, others, open := 0, lo.Without(lo.Range(s.width), p.places...), map[int]bool{}
+	var blank []int
 	err = s.eachRecord(s.src, func(line int, cells []string) error {
+		if row < len(s.lines) && len(cells) >= s.width && firstFilled(cells) == "" { // it stays, so that the rows below keep their places
+			blank = append(blank, line)
+			_ = out.WriteAll(slices.Repeat([][]string{cells[:s.width]}, f.times))
+		}
 		if row == len(s.lines) || line != s.lines[row] {
 			return nil
 		}
@@ -129,7 +134,11 @@ func (f Filled) WriteCSV(w io.Writer) (unfilled []string, err error) {
 	})
 	out.Flush()
 	for _, j := range filter(others, func(j int) bool { return open[j] }) {
-		unfilled = append(unfilled, (&column{index: j, name: lo.NthOrEmpty(s.header, j)}).String())
+		name := &column{index: j, name: lo.NthOrEmpty(s.header, j)}
+		notes = append(notes, fmt.Sprintf("column %v is none of the model's, so its gaps stay; to fill a column of classes, train with --label none", name))
 	}
-	return unfilled, lo.Ternary(err != nil, err, out.Error())
+	if blank != nil {
+		notes = append(notes, fmt.Sprintf("line(s) %s are blank, and stay so; to have one filled, write NA in a cell of it", list(blank)))
+	}
+	return notes, lo.Ternary(err != nil, err, out.Error())
 }

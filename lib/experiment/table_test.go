@@ -26,6 +26,9 @@ func votes(rows int, loyalty float32, seed uint64) *dataset.Set {
 }
 
 func TestTheSearchComesNearTheTruthAndNeverLooksAtTheTestRows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long under the race detector")
+	}
 	lab, _ := listenedLab(t, "", 0)
 	data, cfg := dataset.Splits{Train: votes(600, 0.8, 1), Test: votes(4000, 0.8, 2)}, TableConfig{Effort: 0.16}
 	s := lo.Must(lab.Table(data, cfg))

@@ -125,6 +125,9 @@ func samples(m *RBM, n int) *matrix.Matrix {
 }
 
 func TestMixedUnitsHaveTheLikelihoodOfTheirEnergy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long under the race detector")
+	}
 	for name, m := range map[string]*RBM{"categories": categories(3, 4), "with reals": withReals()} {
 		all, x := takeCensus(m, unknown(m.Inputs())), samples(m, 200)
 		logZ := math.Log(total(all.weights))
@@ -139,6 +142,9 @@ func TestMixedUnitsHaveTheLikelihoodOfTheirEnergy(t *testing.T) {
 }
 
 func TestChainsOfMixedUnitsFollowTheCensus(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long under the race detector")
+	}
 	for _, c := range []struct {
 		m     *RBM
 		known []float32
@@ -243,6 +249,9 @@ func withModes(m *RBM) *RBM {
 }
 
 func TestTrainingWithGapsFindsTheTrueModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long under the race detector")
+	}
 	for name, truth := range map[string]*RBM{"categories": categories(3, 4), "with reals": withReals()} {
 		truth = withModes(truth)
 		all := samples(truth, 8000)
@@ -277,6 +286,9 @@ func TestATablesModelResumesAndIsSavedToTheBit(t *testing.T) {
 
 // At the optimum of the likelihood with weight decay, the biases give the model the means of the data.
 func TestDecayLeavesTheMeansOfACentredModelRight(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long under the race detector")
+	}
 	truth := smallModel(3, 10, 3, 1.5)
 	x, cfg := samples(truth, 2000), tableSettings(150)
 	cfg.Hidden, cfg.Decay, cfg.Units = 60, 0.03, Binary

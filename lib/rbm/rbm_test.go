@@ -220,6 +220,9 @@ func TestAClampedChainSamplesTheConditional(t *testing.T) {
 
 // A large model's chains use weights of 16 bits. With 12 hidden units their distribution can still be listed.
 func TestRoundedWeightsLeaveAChainsDistributionAlone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long under the race detector")
+	}
 	const visible, hidden, chains, steps = 11_000, 12, 40, 250
 	m := smallModel(4, visible, hidden, 0.02)
 	m.C = matrix.Row(m.W.RowSums()).Scaled(-0.5).Plus(matrix.Row(m.C).Scaled(30)).Data

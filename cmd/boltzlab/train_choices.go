@@ -57,7 +57,7 @@ const smallestPhotograph = 8
 // visibleUnits settles --units for a model without whitening, and says so if the data decided.
 func (t *training) visibleUnits(cmd *cobra.Command, data *load.Data) rbm.Units {
 	kind := t.units
-	if kind == "mixed" || kind == "auto" && hasCategories(data) {
+	if kind == "mixed" || kind == "auto" && data.Train.Coding.HasCategories() {
 		return rbm.Mixed
 	}
 	if kind == "auto" && math.IsNaN(t.threshold) {

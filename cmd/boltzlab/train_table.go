@@ -133,8 +133,3 @@ func (d *dataFlags) keepNumbers() {
 		d.options.Kind = append(d.options.Kind, string(dataset.Real))
 	}
 }
-
-// hasCategories reports whether some column needs softmax units.
-func hasCategories(data *load.Data) bool {
-	return slices.Contains(data.Train.Coding.Kinds, dataset.Categorical)
-}

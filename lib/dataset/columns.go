@@ -56,9 +56,12 @@ func (c *Coding) Units() (layer visible.Layer) {
 	return layer
 }
 
+// HasCategories reports whether some column is categorical, so that X has more values than the table has columns.
+func (c *Coding) HasCategories() bool { return slices.Contains(c.Kinds, Categorical) }
+
 // Expand turns rows that have one value for each column, from 0 to 1, into rows of X. Collapse is its reverse.
 func (c *Coding) Expand(cells *matrix.Matrix) *matrix.Matrix {
-	if !slices.Contains(c.Kinds, Categorical) {
+	if !c.HasCategories() {
 		return cells
 	}
 	table := c.Table()
@@ -80,7 +83,7 @@ func (c *Coding) Expand(cells *matrix.Matrix) *matrix.Matrix {
 
 // Collapse returns one value for each column. A category is the place of its likeliest level, with the first at 0 and the last at 1.
 func (c *Coding) Collapse(x *matrix.Matrix) *matrix.Matrix {
-	if !slices.Contains(c.Kinds, Categorical) {
+	if !c.HasCategories() {
 		return x.Clone()
 	}
 	table := c.Table()
@@ -171,7 +174,7 @@ func (c *Coding) Cells(decoded *matrix.Matrix) [][]string {
 
 // ByColumn returns the examples with one value for each column of their file: see [Coding.Collapse].
 func (s *Set) ByColumn() *matrix.Matrix {
-	if s.Coding == nil || !slices.Contains(s.Coding.Kinds, Categorical) {
+	if s.Coding == nil || !s.Coding.HasCategories() {
 		return s.X
 	}
 	return s.Coding.Collapse(s.X)

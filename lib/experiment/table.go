@@ -99,7 +99,7 @@ func searchTable(l *Lab, data dataset.Splits, cfg TableConfig) (s Search, err er
 	best, err := space.climb(len(parts), func(points []point) ([]float64, error) {
 		title := fmt.Sprintf("Trying settings, %d so far", len(tried))
 		scores, models, err := l.scoreParts(title, parts, len(points), func(lab *Lab, train *dataset.Set, i int) (*rbm.RBM, error) {
-			return lab.tableRBM(train, space.at(points[i]))
+			return lab.RBM(train, space.at(points[i]))
 		})
 		for i := 0; i < len(points) && err == nil; i++ {
 			c := Candidate{Config: space.at(points[i]), LogLikelihood: math.Inf(-1)}
@@ -120,7 +120,7 @@ func searchTable(l *Lab, data dataset.Splits, cfg TableConfig) (s Search, err er
 		s.Chosen = Candidate{LogLikelihood: s.Baseline}
 		s.Model, err = rbm.Baseline(data.Train.X, units)
 	case s.Model == nil:
-		_, err = l.tableRBM(parts[0].Train, s.Chosen.Config) // for the error, which names a rate that works
+		_, err = l.RBM(parts[0].Train, s.Chosen.Config) // for the error, which names a rate that works
 		err = cmp.Or(err, descent.ErrDiverged)
 	case empty(data.Valid):
 		if s.Model, err = l.refit(data.Train, s.Model, s.Chosen.Config); s.Model == tried[best].model {
@@ -144,11 +144,6 @@ func heldOut(data dataset.Splits, seed uint64) []dataset.Splits {
 		part.Train, part.Valid = data.Train.Fold(i, max(folds, n/most), seed)
 		return part
 	})
-}
-
-func (l *Lab) tableRBM(set *dataset.Set, cfg rbm.Config) (*rbm.RBM, error) {
-	stages, err := l.trainLevels(set, cfg, []rbm.Level{{}})
-	return lo.LastOrEmpty(stages).Model, err
 }
 
 // scoreParts trains n models on each part, side by side. For each it returns the log-likelihood of every held-out
@@ -200,7 +195,7 @@ func (l *Lab) refit(set *dataset.Set, validated *rbm.RBM, cfg rbm.Config) (*rbm.
 		if i == 1 {
 			return validated, nil
 		}
-		return lab.tableRBM(train, cfg)
+		return lab.RBM(train, cfg)
 	})
 	if err == nil && scores[0] != nil && floats.Sum(scores[0]) >= floats.Sum(scores[1]) {
 		return models[0], nil

@@ -92,7 +92,7 @@ func (b *Bench) Prepare(ctx context.Context, needs Needs) (Kernel, error) {
 	return b.writeKernel(needs.Completion)
 }
 
-// AddCompletion installs gopls, unless it is there. That takes about as long as all the other parts together, and
+// AddCompletion installs gopls, unless it is there. That takes most of a minute, and
 // cells run without it, so it can be done while they do. A kernel looks for gopls when it starts.
 func (b *Bench) AddCompletion(ctx context.Context) (added bool, err error) {
 	if b.gopls().installed() {

@@ -218,7 +218,7 @@ func TestAClampedChainSamplesTheConditional(t *testing.T) {
 	}
 }
 
-// A large model's chains use weights of 16 bits. With 12 hidden units their distribution can still be listed.
+// A large model's chains use weights of 14 bits. With 12 hidden units their distribution can still be listed.
 func TestRoundedWeightsLeaveAChainsDistributionAlone(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes long under the race detector")
@@ -227,7 +227,7 @@ func TestRoundedWeightsLeaveAChainsDistributionAlone(t *testing.T) {
 	m := smallModel(4, visible, hidden, 0.02)
 	m.C = matrix.Row(m.W.RowSums()).Scaled(-0.5).Plus(matrix.Row(m.C).Scaled(30)).Data
 	h, rounded := everyState(hidden), *m
-	step := float64(kernel.MaxAbs(m.W.Data)) / 32767
+	step := float64(kernel.MaxAbs(m.W.Data)) / 8191
 	rounded.W = m.W.Map(func(w float32) float32 { return float32(math.Round(float64(w)/step) * step) })
 	distribution := func(m *RBM) []float64 {
 		p := m.HiddenFreeEnergy(h)

@@ -29,7 +29,7 @@ func NewStairs(layers []Model, n int) *Stairs {
 	for i, layer := range slices.Backward(layers) {
 		s.steps = append(s.steps, stair{
 			weights: kernel.PackFixed(kernel.Of(*layer.W)),
-			unit:    kernel.Unit{Bias: kernel.NewBias(layer.B), Sigmoid: i > 0, Draw: i > 0},
+			unit:    kernel.Unit{Bias: kernel.NewBias(layer.B), Sigmoid: i > 0 || s.units.binary, Draw: i > 0},
 			visible: kernel.NewBatch(n, layer.W.Cols),
 		})
 	}
@@ -45,7 +45,9 @@ func (s *Stairs) Down(states *matrix.Matrix, key kernel.Key) *matrix.Matrix {
 		step.weights.Forward(step.visible, h, step.unit)
 		h = step.visible
 	}
-	s.units.Means(h)
+	if !s.units.binary {
+		s.units.Means(h)
+	}
 	kernel.Copy(kernel.Of(*s.pixels), h.Mat)
 	return s.bottom.ToData(s.pixels)
 }

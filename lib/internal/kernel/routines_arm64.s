@@ -856,6 +856,7 @@ TEXT addFixedNEON<>(SB), NOSPLIT, $0-16
 	MOVD 16(R13), R2
 	MOVD 24(R13), R3
 	MOVD 72(R13), R9
+	SUB R1, R3
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -873,48 +874,110 @@ TEXT addFixedNEON<>(SB), NOSPLIT, $0-16
 	WORD $0x6e2e1dce // eor v14, v14, v14
 	WORD $0x6e2f1def // eor v15, v15, v15
 	PCALIGN $32
-offset:
+four:
 	MOVD 0(R2), R10
-	MOVD R10, R11
-	ADD R3, R11
-	PRFM 0(R11), PLDL2KEEP
-	PRFM 64(R11), PLDL2KEEP
 	ADD R1, R10
 	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	FMOVQ 48(R10), F19
+	FMOVQ 64(R10), F20
+	FMOVQ 80(R10), F21
+	FMOVQ 96(R10), F22
+	FMOVQ 112(R10), F23
+	ADD R3, R10
+	PRFM 0(R10), PLDL2KEEP
+	PRFM 64(R10), PLDL2KEEP
+	MOVD 8(R2), R10
+	ADD R1, R10
+	FMOVQ 0(R10), F31
+	WORD $0x4ebf8610 // add v16, v16, v31
+	FMOVQ 16(R10), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	FMOVQ 32(R10), F31
+	WORD $0x4ebf8652 // add v18, v18, v31
+	FMOVQ 48(R10), F31
+	WORD $0x4ebf8673 // add v19, v19, v31
+	FMOVQ 64(R10), F31
+	WORD $0x4ebf8694 // add v20, v20, v31
+	FMOVQ 80(R10), F31
+	WORD $0x4ebf86b5 // add v21, v21, v31
+	FMOVQ 96(R10), F31
+	WORD $0x4ebf86d6 // add v22, v22, v31
+	FMOVQ 112(R10), F31
+	WORD $0x4ebf86f7 // add v23, v23, v31
+	ADD R3, R10
+	PRFM 0(R10), PLDL2KEEP
+	PRFM 64(R10), PLDL2KEEP
+	MOVD 16(R2), R10
+	ADD R1, R10
+	FMOVQ 0(R10), F31
+	WORD $0x4ebf8610 // add v16, v16, v31
+	FMOVQ 16(R10), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	FMOVQ 32(R10), F31
+	WORD $0x4ebf8652 // add v18, v18, v31
+	FMOVQ 48(R10), F31
+	WORD $0x4ebf8673 // add v19, v19, v31
+	FMOVQ 64(R10), F31
+	WORD $0x4ebf8694 // add v20, v20, v31
+	FMOVQ 80(R10), F31
+	WORD $0x4ebf86b5 // add v21, v21, v31
+	FMOVQ 96(R10), F31
+	WORD $0x4ebf86d6 // add v22, v22, v31
+	FMOVQ 112(R10), F31
+	WORD $0x4ebf86f7 // add v23, v23, v31
+	ADD R3, R10
+	PRFM 0(R10), PLDL2KEEP
+	PRFM 64(R10), PLDL2KEEP
+	MOVD 24(R2), R10
+	ADD R1, R10
+	FMOVQ 0(R10), F31
+	WORD $0x4ebf8610 // add v16, v16, v31
+	FMOVQ 16(R10), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	FMOVQ 32(R10), F31
+	WORD $0x4ebf8652 // add v18, v18, v31
+	FMOVQ 48(R10), F31
+	WORD $0x4ebf8673 // add v19, v19, v31
+	FMOVQ 64(R10), F31
+	WORD $0x4ebf8694 // add v20, v20, v31
+	FMOVQ 80(R10), F31
+	WORD $0x4ebf86b5 // add v21, v21, v31
+	FMOVQ 96(R10), F31
+	WORD $0x4ebf86d6 // add v22, v22, v31
+	FMOVQ 112(R10), F31
+	WORD $0x4ebf86f7 // add v23, v23, v31
+	ADD R3, R10
+	PRFM 0(R10), PLDL2KEEP
+	PRFM 64(R10), PLDL2KEEP
 	WORD $0x4eb08400 // add v0, v0, v16
 	VUSHR $16, V16.S4, V16.S4
 	WORD $0x4eb08508 // add v8, v8, v16
-	FMOVQ 16(R10), F16
-	WORD $0x4eb08421 // add v1, v1, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb08529 // add v9, v9, v16
-	FMOVQ 32(R10), F16
-	WORD $0x4eb08442 // add v2, v2, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb0854a // add v10, v10, v16
-	FMOVQ 48(R10), F16
-	WORD $0x4eb08463 // add v3, v3, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb0856b // add v11, v11, v16
-	FMOVQ 64(R10), F16
-	WORD $0x4eb08484 // add v4, v4, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb0858c // add v12, v12, v16
-	FMOVQ 80(R10), F16
-	WORD $0x4eb084a5 // add v5, v5, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb085ad // add v13, v13, v16
-	FMOVQ 96(R10), F16
-	WORD $0x4eb084c6 // add v6, v6, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb085ce // add v14, v14, v16
-	FMOVQ 112(R10), F16
-	WORD $0x4eb084e7 // add v7, v7, v16
-	VUSHR $16, V16.S4, V16.S4
-	WORD $0x4eb085ef // add v15, v15, v16
-	ADD $8, R2
-	SUBS $1, R9
-	BGT offset
+	WORD $0x4eb18421 // add v1, v1, v17
+	VUSHR $16, V17.S4, V17.S4
+	WORD $0x4eb18529 // add v9, v9, v17
+	WORD $0x4eb28442 // add v2, v2, v18
+	VUSHR $16, V18.S4, V18.S4
+	WORD $0x4eb2854a // add v10, v10, v18
+	WORD $0x4eb38463 // add v3, v3, v19
+	VUSHR $16, V19.S4, V19.S4
+	WORD $0x4eb3856b // add v11, v11, v19
+	WORD $0x4eb48484 // add v4, v4, v20
+	VUSHR $16, V20.S4, V20.S4
+	WORD $0x4eb4858c // add v12, v12, v20
+	WORD $0x4eb584a5 // add v5, v5, v21
+	VUSHR $16, V21.S4, V21.S4
+	WORD $0x4eb585ad // add v13, v13, v21
+	WORD $0x4eb684c6 // add v6, v6, v22
+	VUSHR $16, V22.S4, V22.S4
+	WORD $0x4eb685ce // add v14, v14, v22
+	WORD $0x4eb784e7 // add v7, v7, v23
+	VUSHR $16, V23.S4, V23.S4
+	WORD $0x4eb785ef // add v15, v15, v23
+	ADD $32, R2
+	SUBS $4, R9
+	BGT four
 	ADD $88, R13, R14
 	VLD1R (R14), [V17.S4]
 	ADD $92, R13, R14

@@ -141,11 +141,11 @@ func TestMulEqualsGemm(t *testing.T) {
 	}
 }
 
-func TestFixedWeightsAreRoundedToSixteenBits(t *testing.T) {
+func TestFixedWeightsAreRoundedToFourteenBits(t *testing.T) {
 	everySet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, outputs := range []int{130, 150, 170, 192} { // each width of the last strip
 			m, _ := randomMat(t, rng, fixFrom/128, outputs, outputs%4 == 0)
-			w, step := PackFixed(m), MaxAbs(Pack(m).data)/32767
+			w, step := PackFixed(m), MaxAbs(Pack(m).data)/8191
 			for _, binary := range []bool{true, false} {
 				x, state := randomBatch(rng, 3, m.Rows, binary)
 				clear(state.Row(1)) // an empty list

@@ -90,8 +90,8 @@ func (m *x86) load(d vec, from reg, offset int) {
 
 func (m *x86) store(s vec, to reg, offset int) { m.emit("VMOVUPS %s, %d(%s)", m.v(s), offset, to.x()) }
 
-func (m *x86) addFrom(d vec, from reg, offset int) {
-	m.emit("VADDPS %d(%s), %s, %s", offset, from.x(), m.v(d), m.v(d))
+func (m *x86) addFrom(o binary, d vec, from reg, offset int) {
+	m.emit("%s %d(%s), %s, %s", x86Binary[o], offset, from.x(), m.v(d), m.v(d))
 }
 
 func (m *x86) splat(d vec, from reg, offset int) {

@@ -81,9 +81,9 @@ func (m *neon) prefetch(level int, from reg, offset int) {
 func (m *neon) load(d vec, from reg, offset int) { m.emit("FMOVQ %d(R%d), F%d", offset, from, d) }
 func (m *neon) store(s vec, to reg, offset int)  { m.emit("FMOVQ F%d, %d(R%d)", s, offset, to) }
 
-func (m *neon) addFrom(d vec, from reg, offset int) {
+func (m *neon) addFrom(o binary, d vec, from reg, offset int) {
 	m.load(scratch, from, offset)
-	m.op(add, d, d, scratch)
+	m.op(o, d, d, scratch)
 }
 
 func (m *neon) splat(d vec, from reg, offset int) {

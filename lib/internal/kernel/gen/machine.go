@@ -79,7 +79,7 @@ type machine interface {
 	prefetch(level int, from reg, offset int) // into the first or the second cache
 	load(d vec, from reg, offset int)
 	store(s vec, to reg, offset int)
-	addFrom(d vec, from reg, offset int)
+	addFrom(o binary, d vec, from reg, offset int)
 	splat(d vec, from reg, offset int)
 	splatIndexed(d vec, from, index reg)
 	constant(d vec, bits uint32) // overwrites t

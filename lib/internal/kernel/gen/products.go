@@ -28,7 +28,7 @@ func (b builder) addRows(nv int) {
 	b.mulReg(i, ld1)
 	b.addReg(i, p1)
 	for k := range nv {
-		b.addFrom(vec(k), i, k*b.size())
+		b.addFrom(add, vec(k), i, k*b.size())
 	}
 	b.jumpIfNotZero(word, "bit")
 	for k := range nv {
@@ -40,30 +40,39 @@ func (b builder) addRows(nv int) {
 	b.countDown(rows, 1, "row")
 }
 
-// addFixed sums whole words, and their upper halves. The lower halves' sum is what is left of the first without the second.
+// addFixed adds four rows at a time, which cannot carry from the lower half of a word into the upper. Of those sums it adds up
+// the whole words and their upper halves. The lower halves' sum is what is left of the first without the second.
 // It asks the cache for the same rows of operand 3.
 func (b builder) addFixed() {
 	nv := vec(32 / b.lanes())
 	whole, upper, x := vec(0), nv, 2*nv
 	b.arguments(p0, p1, p2, p3, n)
+	b.subReg(p3, p1)
 	for v := range 2 * nv {
 		b.op(xor, v, v, v)
 	}
-	b.loop("offset")
-	b.loadInt(i, p2, 0)
-	b.move(t, i)
-	b.addReg(t, p3)
-	b.prefetch(2, t, 0)
-	b.prefetch(2, t, 64)
-	b.addReg(i, p1)
-	for k := range nv {
-		b.load(x, i, int(k)*b.size())
-		b.op(addInt, whole+k, whole+k, x)
-		b.shiftRight(x, x, 16)
-		b.op(addInt, upper+k, upper+k, x)
+	b.loop("four")
+	for row := range 4 {
+		b.loadInt(i, p2, 8*row)
+		b.addReg(i, p1)
+		for k := range nv {
+			if row == 0 {
+				b.load(x+k, i, int(k)*b.size())
+			} else {
+				b.addFrom(addInt, x+k, i, int(k)*b.size())
+			}
+		}
+		b.addReg(i, p3)
+		b.prefetch(2, i, 0)
+		b.prefetch(2, i, 64)
 	}
-	b.addConst(p2, 8)
-	b.countDown(n, 1, "offset")
+	for k := range nv {
+		b.op(addInt, whole+k, whole+k, x+k)
+		b.shiftRight(x+k, x+k, 16)
+		b.op(addInt, upper+k, upper+k, x+k)
+	}
+	b.addConst(p2, 4*8)
+	b.countDown(n, 4, "four")
 
 	step, shift, back := x+1, x+2, x+3
 	b.scalars(step, shift)

@@ -78,11 +78,10 @@ func (f *fixed) list(src *Batch) {
 
 // add adds each row's listed weights to the columns [from, to) of dst.
 func (f *fixed) add(dst *Batch, inputs, from, to int) {
-	rows := inputs + 1
 	var ragged [stripCols]float32
 	for j := from; j < to; j += stripCols {
 		a := args{rows: 1}
-		a.p[1], a.p[3] = unsafe.Pointer(&f.words[j*rows/2]), unsafe.Pointer(&f.words[(j+stripCols)*rows/2%len(f.words)])
+		a.p[1] = unsafe.Pointer(&f.words[j*(inputs+1)/2])
 		for r, list := range f.spans[:dst.Rows] {
 			if a.n = roundUp(list.units, 4); a.n == 0 {
 				continue

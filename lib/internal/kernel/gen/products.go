@@ -42,12 +42,10 @@ func (b builder) addRows(nv int) {
 
 // addFixed adds four rows at a time, which cannot carry from the lower half of a word into the upper. Of those sums it adds up
 // the whole words and their upper halves. The lower halves' sum is what is left of the first without the second.
-// It asks the cache for the same rows of operand 3.
 func (b builder) addFixed() {
 	nv := vec(32 / b.lanes())
 	whole, upper, x := vec(0), nv, 2*nv
-	b.arguments(p0, p1, p2, p3, n)
-	b.subReg(p3, p1)
+	b.arguments(p0, p1, p2, n)
 	for v := range 2 * nv {
 		b.op(xor, v, v, v)
 	}
@@ -62,9 +60,6 @@ func (b builder) addFixed() {
 				b.addFrom(addInt, x+k, i, int(k)*b.size())
 			}
 		}
-		b.addReg(i, p3)
-		b.prefetch(2, i, 0)
-		b.prefetch(2, i, 64)
 	}
 	for k := range nv {
 		b.op(addInt, whole+k, whole+k, x+k)

@@ -47,12 +47,11 @@ type cell struct {
 	out     string // where to export, if anywhere
 	screen  screen
 	bar     bar.Bar
-	notices sync.Map
 	mnist   func() (dataset.Splits, error)
-	jobs    sync.Map // the Lab of each goroutine that Map has started
 
 	mu       sync.Mutex // for the rest, and for the colours of every look
 	shown    []shown
+	notices  []string
 	sketched time.Time // when a learning curve was last drawn
 }
 

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -18,15 +19,18 @@ import (
 	"github.com/boltzlab/boltzlab/lib/experiment"
 )
 
+// jobs holds the Lab of each goroutine that Map has started. As a field of Session, its generic code would be compiled again in every cell.
+var jobs sync.Map
+
 // Map is [experiment.Map]: it puts every item of every group through an experiment, side by side and under one
 // progress bar. An item's seed is its place in its group, from 1. A group whose training diverges is left out, with a notice.
 func Map[T, R any](groups compare.Groups[T], try func(item T, seed uint64) R) compare.Groups[R] {
 	s := running()
 	return Must(experiment.Map(s.lab(), groups, func(lab *experiment.Lab, item T, seed uint64) (result R, err error) {
 		id := goroutine()
-		outer, _ := s.jobs.Swap(id, lab) // a Map inside a Map may run a job on its caller's goroutine
+		outer, _ := jobs.Swap(id, lab) // a Map inside a Map may run a job on its caller's goroutine
 		defer func() {
-			s.jobs.Store(id, outer)
+			jobs.Store(id, outer)
 			if cause := recover(); cause != nil {
 				err = explain(cause)
 			}
@@ -40,7 +44,7 @@ func Map[T, R any](groups compare.Groups[T], try func(item T, seed uint64) R) co
 func (s *Session) lab() *experiment.Lab { return cmp.Or(s.job(), s.Lab).With(s.training) }
 
 func (s *Session) job() *experiment.Lab {
-	stored, _ := s.jobs.Load(goroutine())
+	stored, _ := jobs.Load(goroutine())
 	lab, _ := stored.(*experiment.Lab)
 	return lab
 }

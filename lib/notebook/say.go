@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/boltzlab/boltzlab/lib/internal/escape"
@@ -59,7 +60,11 @@ func (s *Session) Fails(err error) {
 
 // Notice shows a remark that is not a result, once in a cell.
 func (s *Session) Notice(text string) {
-	if _, shown := s.notices.LoadOrStore(text, true); !shown {
+	s.mu.Lock()
+	shown := slices.Contains(s.notices, text)
+	s.notices = append(s.notices, text)
+	s.mu.Unlock()
+	if !shown {
 		s.screen.show(output{text: "Note: " + text, markdown: "> **Note.** " + escape.Markdown(text)})
 	}
 }

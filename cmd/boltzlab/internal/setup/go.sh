@@ -18,10 +18,11 @@ build\ *)
 		shift
 		set -- build -overlay .overlay "$@"
 	fi
-	# The compiler cannot know that a name is declared in a cell which has not run yet.
-	said=$("$BOLTZLAB_GO" "$@" 2>&1)
+	# A build is over before collecting its garbage would pay.
+	said=$(GOGC=off GOMEMLIMIT=500MiB "$BOLTZLAB_GO" "$@" 2>&1)
 	status=$?
 	[ -z "$said" ] || printf '%s\n' "$said" | sed 's|^main\.go:|./&|' >&2
+	# The compiler cannot know that a name is declared in a cell which has not run yet.
 	case "$said" in
 	*"undefined: nb"* | *"undefined: preset"*) echo "Hint: run the set-up cell first. Saved outputs look like a finished run, but this kernel is new." >&2 ;;
 	*"undefined: "*) echo "Hint: run the cell that declares this name. What is declared below %% ends with its cell." >&2 ;;

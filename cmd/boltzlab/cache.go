@@ -47,7 +47,7 @@ func newCacheCommand() *cobra.Command {
 	cmd.AddCommand(
 		prune,
 		action("list", "List results and checkpoints, the longest unused first", listCache),
-		action("clear", "Delete all results and checkpoints, and mark the scorecard's records as out of date", clearCache),
+		action("clear", "Delete all results and checkpoints, and mark the notebooks' records as out of date", clearCache),
 	)
 	return cmd
 }
@@ -86,12 +86,12 @@ func clearCache(out io.Writer, dir string, lab *experiment.Lab) error {
 	return retireRecords(out, dir)
 }
 
-// retireRecords marks the scorecard's records as out of date, since the results behind them are gone.
+// retireRecords marks the notebooks' records as out of date, since the results behind them are gone.
 func retireRecords(out io.Writer, dir string) (err error) {
 	count := 0
 	for _, preset := range []string{"quick", "paper"} {
 		folder := filepath.Join(dir, "records", preset)
-		records, _ := paper.ReadRecords(folder) // one that cannot be read is not on the scorecard
+		records, _ := paper.ReadRecords(folder) // one that cannot be read is in no table of results
 		for _, r := range records {
 			if !r.Retired {
 				r.Retired = true
@@ -100,7 +100,7 @@ func retireRecords(out io.Writer, dir string) (err error) {
 		}
 	}
 	if count > 0 && err == nil {
-		fmt.Fprintf(out, "Records that the scorecard now marks as out of date: %d\n", count)
+		fmt.Fprintf(out, "Records now marked as out of date: %d\n", count)
 	}
 	return err
 }

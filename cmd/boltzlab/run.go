@@ -23,13 +23,13 @@ func newRunCommand() *cobra.Command {
 		Short: "Execute notebooks and collect their figures, tables and results",
 		Long: `Execute notebooks through the real kernel, with no browser.
 
-A NOTEBOOK is a shelf (course, studies, yours, solutions), a name (learning, ising),
+A NOTEBOOK is a shelf (course, papers, studies, yours, solutions), a name (learning, ising),
 the number of a lesson (4), a solution (solutions/4), or the path of a notebook or of
 a folder of them. With none, all but the solutions run.
 
 The outcome of each exercise's check goes into marks.csv. A notebook is a program, and
 a student can edit a check, so run hand-ins in a container and read them too.`,
-		Example: "  boltzlab run 2 3\n  boltzlab run studies --preset paper --out paper-results\n  boltzlab run hand-ins --timeout 5m --out marked",
+		Example: "  boltzlab run 2 3\n  boltzlab run papers --preset paper --out paper-results\n  boltzlab run hand-ins --timeout 5m --out marked",
 		RunE:    func(cmd *cobra.Command, args []string) error { return runNotebooks(cmd, &r, args) },
 	}
 	addPresetFlag(cmd, &r.Preset)

@@ -151,13 +151,17 @@ func (c Chains) Film(n int) figure.Animation {
 	return figure.Animation{Chains: c.Steps(n).Rows, Shape: c.Shape, Note: strings.Join(c.conditions().caption(), " ")}
 }
 
-// Histogram plots how many classes the windows of so many frames hold, over all repeats.
-func (c Chains) Histogram(window int) figure.Plot {
+// Histogram draws how many classes the windows of so many frames hold, in the mean over the repeats.
+func (c Chains) Histogram(window int) figure.Bars {
 	plot := c.Curves("classes visited", "share of windows", nil, func(r run) []float64 {
 		return lo.Must(r.Labels.Visited(window))[1:]
 	})
-	plot.Title, plot.Y.Max = fmt.Sprintf("In %d frames", window), 1
-	return plot
+	bars := figure.Bars{Title: fmt.Sprintf("In %d frames", window), X: plot.X, Y: plot.Y}
+	for _, series := range plot.Series {
+		series.Err = nil // they would hide bars this narrow
+		bars.Add(series)
+	}
+	return bars
 }
 
 // Transitions draws where each group's chains go in one frame.

@@ -90,8 +90,9 @@ func (c Column) Best() []float64 {
 }
 
 // Table sets columns side by side, with a row for each name. A cell is a mean ± the standard deviation
-// over the repeats, or a dash where a column lacks the row.
+// over the repeats, or a dash where a column lacks the row. A column with no rows is left out.
 func Table(columns ...Column) figure.Table {
+	columns = lo.Filter(columns, func(c Column, _ int) bool { return len(c.Groups) > 0 })
 	table, rows := figure.Table{Header: []string{""}}, Groups[float64]{}
 	for _, c := range columns {
 		table.Header = append(table.Header, c.Name)

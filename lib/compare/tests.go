@@ -5,7 +5,10 @@ import (
 	"math"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/boltzlab/boltzlab/lib/dataset"
 )
 
 // Minus returns group a less group b, paired by repeat.
@@ -55,7 +58,7 @@ func (c Column) against(names []string, judge func(Difference) Verdict) Test {
 		names = c.Names()
 	}
 	return c.each(names, func(name string) Test {
-		d := meanOf(c.Get(name))
+		d := c.Interval(name)
 		return judge(d).Because("%s %v", name, d)
 	})
 }
@@ -107,14 +110,30 @@ func (c Column) about(t Test) Test {
 // Saved is how many points of error the predictions after save over those before, paired by test example.
 // Two classifiers share most of their mistakes, so that is far sharper than comparing their error rates.
 func Saved(before, after, labels []int) Difference {
-	wrong := func(predicted []int) []float64 {
+	return Paired(wrong(before, labels), wrong(after, labels))
+}
+
+// Mistakes is [Saved] for many classifiers. Its repeats are the test examples: for each, the percentage of a group's
+// classifiers that get it wrong. So a group's mean is its error, and its differences are paired by example.
+func Mistakes[T any](classifiers Groups[T], labels []int, predicted func(T) []int) Column {
+	c := Column{Name: "Test error, %"}
+	for _, group := range classifiers {
 		points := make([]float64, len(labels))
-		for i, label := range labels {
-			if predicted[i] != label {
-				points[i] = 100
-			}
+		for _, classifier := range group.Repeats {
+			floats.AddScaled(points, 1/float64(len(group.Repeats)), wrong(predicted(classifier), labels))
 		}
-		return points
+		c.Groups = append(c.Groups, Holding(group, points))
 	}
-	return Paired(wrong(before), wrong(after))
+	return c
+}
+
+// wrong is 100 for each example that is given another class than its label, and 0 for the others.
+func wrong(predicted, labels []int) []float64 {
+	points := make([]float64, len(labels))
+	for i, label := range labels {
+		if label != dataset.Unlabelled && predicted[i] != label {
+			points[i] = 100
+		}
+	}
+	return points
 }

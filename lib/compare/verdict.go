@@ -83,8 +83,7 @@ func (d Difference) String() string {
 	if math.IsInf(d.High, 1) {
 		return fmt.Sprintf("%+.3g (no interval, n = %d)", d.Mean, d.N)
 	}
-	// Enough decimals to show two digits of the interval's width.
-	decimals := int(min(max(1-math.Floor(math.Log10(d.High-d.Low)), 0), 4))
+	decimals := d.Decimals()
 	return fmt.Sprintf("%+.*f (95%% interval %+.*f to %+.*f, n = %d)", decimals, d.Mean, decimals, d.Low, decimals, d.High, d.N)
 }
 

@@ -45,6 +45,9 @@ func (s Strips) Weights() Strips { s.Signed = true; return s }
 // Below sets figures one below the other.
 func Below(figures ...Figure) Panels { return Panels{Figures: figures, Columns: 1} }
 
+// Beside sets figures in one row.
+func Beside(figures ...Figure) Panels { return Panels{Figures: figures, Columns: len(figures)} }
+
 // Titled returns the figure under a title.
 func Titled(title string, f Figure) Figure {
 	if _, nested := f.(Panels); !nested && reflect.ValueOf(f).Kind() == reflect.Struct {

@@ -27,6 +27,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/internal/bar"
+	"github.com/boltzlab/boltzlab/lib/paper"
 )
 
 // A Session is what the cells of a notebook talk to. It has the experiments of [experiment.Lab] without their errors:
@@ -52,6 +53,7 @@ type cell struct {
 	mu       sync.Mutex // for the rest, and for the colours of every look
 	shown    []shown
 	notices  []string
+	records  []paper.Record
 	sketched time.Time // when a learning curve was last drawn
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/paper"
 )
 
-// Record keeps a headline number for results.csv and the scorecard, in place of the last one with this id and preset.
+// Record keeps a headline number for results.csv, in place of the last one with this id and preset.
 // The spread is a standard deviation, or NaN for a single run. Ids that start with p1/ or p2/ must be among [paper.Values].
 // A bare number says nothing of its settings, so it is set beside no published value: for that, use [Session.Publish].
 func (s *Session) Record(id string, measured, spread float64) {
@@ -34,7 +34,7 @@ func (s *Session) RecordBracket(id string, b experiment.Bracket) {
 var rowIDs = map[string]string{"pixels": "raw", "single": "single-60000", "single, 50% of the data": "single-30000"}
 
 // Publish records each group's mean with its settings, and returns a column of the published values, whose
-// heading says so if the paper's settings were others. In id, %s stands for the group's name, in lower case and with
+// heading says so if the paper's settings were others. On other data than the paper's it is empty, and so no table shows it. In id, %s stands for the group's name, in lower case and with
 // hyphens: CAE-1 becomes cae-1. Of a paper's ids it records those that exist, so a row of controls may stay in the column.
 func (s *Session) Publish(id string, c compare.Column) compare.Column {
 	published := compare.Column{Name: "published"}
@@ -44,10 +44,13 @@ func (s *Session) Publish(id string, c compare.Column) compare.Column {
 		if notInPapers(r.ID) || math.IsNaN(mean) {
 			continue
 		}
-		if d := compare.Paired(group.Repeats, make([]float64, len(group.Repeats))); d.N > 1 {
+		if d := c.Interval(group.Name); d.N > 1 {
 			r.Margin = d.High - d.Mean
 		}
 		s.saveNumber(r, mean, spread)
+		if paper.OtherData(r.ID, r.Settings) || math.IsNaN(paper.Published(r.ID)) {
+			continue
+		}
 		if published.Add(group.Name, paper.Published(r.ID)); !paper.Comparable(r.ID, r.Settings) {
 			published.Name = "published, for other settings"
 		}
@@ -55,10 +58,8 @@ func (s *Session) Publish(id string, c compare.Column) compare.Column {
 	return published
 }
 
-func ofPapers(id string) bool { return strings.HasPrefix(id, "p1/") || strings.HasPrefix(id, "p2/") }
-
 func notInPapers(id string) bool {
-	return ofPapers(id) && lo.NoneBy(paper.Values(), func(v paper.Value) bool { return v.ID == id })
+	return (strings.HasPrefix(id, "p1/") || strings.HasPrefix(id, "p2/")) && lo.NoneBy(paper.Values(), func(v paper.Value) bool { return v.ID == id })
 }
 
 func (s *Session) saveNumber(r paper.Record, measured, spread float64) {
@@ -72,18 +73,13 @@ func (s *Session) saveNumber(r paper.Record, measured, spread float64) {
 // Decide shows the verdicts on a claim, with their control, and records them.
 // The claim is a sentence of your own, or the id of one of [paper.Claims].
 func (s *Session) Decide(claim string, trial paper.Trial) {
-	item, known := lo.Find(paper.Claims(), func(c paper.Item) bool { return c.ID == claim })
-	switch {
-	case !known && ofPapers(claim):
-		Check(fmt.Errorf("the papers have no claim %q: take an id from paper.Claims(), or write your own as a sentence", claim))
-	case trial.Test.Verdict == "":
+	if trial.Test.Verdict == "" {
 		Check(fmt.Errorf("the trial of %q has no Test: get one from a column, as with Higher, or from paper.If", claim))
 	}
 	r := trial.Record(claim)
-	text, args := "> *%s:* **%s** (preset %s).\n>\n> %s", []any{cmp.Or(item.Text, claim), r.Verdict, s.preset, r.Evidence}
+	text, args := "> *%s:* **%s** (preset %s).\n>\n> %s", []any{paper.Text(claim), r.Verdict, s.preset, r.Evidence}
 	if r.Strict.Verdict != "" {
-		text = strings.Replace(text, "**%s**", "**%s** "+lo.Ternary(known, "as the paper tested it", "by the first test"), 1) + "\n>\n> Under our stricter test: **%s**. %s"
-		args = append(args, r.Strict.Verdict, r.Strict.Evidence)
+		text, args = text+"\n>\n> By the stricter test: **%s**. %s", append(args, r.Strict.Verdict, r.Strict.Evidence)
 	}
 	if r.Control.Verdict != "" {
 		text, args = text+"\n>\n> On a control, where it must not hold: *%s*. %s", append(args, r.Control.Verdict, r.Control.Evidence)
@@ -95,22 +91,32 @@ func (s *Session) Decide(claim string, trial paper.Trial) {
 	s.save(r)
 }
 
-// Records returns what notebooks have recorded at this preset, on this cache.
-func (s *Session) Records() []paper.Record {
-	records, err := paper.ReadRecords(s.recordsDir())
+// Records returns what this cell has recorded, and under all other ids what earlier cells did, at this preset and on this cache.
+// Given the start of an id, it returns only those that start so.
+func (s *Session) Records(prefix ...string) []paper.Record {
+	earlier, err := paper.ReadRecords(s.recordsDir())
 	if err != nil {
 		s.Notice(err.Error())
 	}
-	return records
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	own := lo.KeyBy(s.records, func(r paper.Record) string { return r.ID })
+	return lo.FilterMap(lo.UniqBy(append(earlier, s.records...), func(r paper.Record) string { return r.ID }), func(r paper.Record, _ int) (paper.Record, bool) {
+		return lo.ValueOr(own, r.ID, r), strings.HasPrefix(r.ID, strings.Join(prefix, ""))
+	})
 }
 
 func (s *Session) recordsDir() string { return filepath.Join(s.cache, "records", string(s.preset)) }
 
 func (s *Session) save(r paper.Record) {
-	if r.Preset = string(s.preset); s.out != "" {
+	r.Preset = string(s.preset)
+	s.mu.Lock()
+	s.records = append(s.records, r)
+	s.mu.Unlock()
+	if s.out != "" {
 		Check(r.Save(filepath.Join(s.out, "records")))
 	}
 	if err := r.Save(s.recordsDir()); err != nil { // a class may share a cache that only its teacher can write to
-		s.Notice("The cache cannot be written to, so the scorecard will not see this cell's results. Set BOLTZLAB_CACHE to a folder of your own.")
+		s.Notice("The cache cannot be written to, so later cells will not see this one's records. Set BOLTZLAB_CACHE to a folder of your own.")
 	}
 }

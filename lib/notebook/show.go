@@ -37,8 +37,7 @@ func (s *Session) Show(title string, exhibits ...any) {
 	heading := title
 	id, more, _ := strings.Cut(title, ": ")
 	if f, found := lo.Find(paper.Figures(), func(f paper.Item) bool { return strings.HasPrefix(id, f.ID) }); found {
-		heading = strings.TrimSuffix(fmt.Sprintf("Paper %c, %s; %s", f.ID[1], f.Text, more), "; ")
-		defer s.save(paper.Record{ID: f.ID})
+		heading = strings.TrimSuffix(f.Text+"; "+more, "; ")
 	}
 	s.screen.show(s.keep(title, together(heading, exhibits)))
 }

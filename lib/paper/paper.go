@@ -23,13 +23,11 @@ type Value struct {
 	ID, Text string
 	// Published is NaN where the paper has no such number or we have no source for it.
 	Published float64
-	// Tolerance is how far from Published a measurement may be and count as the same.
-	Tolerance      float64
-	HigherIsBetter bool
+	// Tolerance is how far from Published a measurement may be, either way, and agree with it. Values of one Kind share it.
+	Tolerance float64
+	Kind      string
 	// Settings are those that the paper states. A measurement is set beside Published only if it was made with them.
 	Settings store.About
-	// Fitted says that we chose settings to come near Published, so agreement is no reproduction.
-	Fitted bool
 }
 
 // Published returns the published number with the given id, or NaN if there is none.
@@ -43,6 +41,18 @@ func find(id string) Value {
 // Comparable reports whether a result was made with all the settings that the paper states for the value with that id.
 func Comparable(id string, about store.About) bool {
 	return maps.Equal(about.And(find(id).Settings), about)
+}
+
+// OtherData reports whether a result was made from other data than the value with that id, however many examples it took.
+func OtherData(id string, about store.About) bool {
+	name := func(set string) string { // as in "60000 examples of MNIST, permuted"
+		_, name, _ := strings.Cut(set, " examples of ")
+		name, _, _ = strings.Cut(name, ", ")
+		return name
+	}
+	return lo.SomeBy(lo.Entries(find(id).Settings), func(theirs lo.Entry[string, string]) bool {
+		return about[theirs.Key] != "" && name(about[theirs.Key]) != name(theirs.Value)
+	})
 }
 
 // Values returns every cell of both papers' tables, then our own headline numbers.
@@ -68,17 +78,17 @@ func Values() []Value {
 func likelihoods() []Value {
 	value := func(id, text string, published float64) Value {
 		settings := store.About{"tested on": "10000 examples of MNIST, binarised at random"}
-		return Value{ID: "extra/likelihood/" + id, Text: text, Published: published, HigherIsBetter: true, Settings: settings}
+		return Value{ID: "extra/likelihood/" + id, Text: text, Published: published, Kind: "Log-likelihoods, in nats", Tolerance: 1, Settings: settings}
 	}
 	return []Value{
-		value("rbm", "RBM of 500 units: test log-likelihood", -86.34),
-		value("dbn", "DBN: test log-likelihood, of which ours is a lower bound", -84.55),
-		value("dbm", "DBM: bound on the test log-likelihood", -84.62),
+		value("rbm", "RBM of 500 units", -86.34),
+		value("dbn", "DBN", -84.55),
+		value("dbm", "DBM", -84.62),
 	}
 }
 
 // tableOne is paper 1's Table I. The paper gives neither its hidden size nor
-// its rate. We fitted them to the original column, and the permuted one is a prediction.
+// its rate. We chose them with both columns in view, so agreement is a fit and no reproduction.
 func tableOne() []Value {
 	var values []Value
 	for _, row := range []struct {
@@ -97,8 +107,8 @@ func tableOne() []Value {
 	} {
 		cell := func(data string, published float64) Value {
 			return Value{
-				ID: "p1/table1/" + row.id + "/" + data, Text: row.text + ", " + data + ": error %",
-				Published: published, Tolerance: 0.3, Fitted: data == "original",
+				ID: "p1/table1/" + row.id + "/" + data, Text: row.text + ", " + data,
+				Published: published, Kind: "Reconstruction errors, in %", Tolerance: 0.3,
 				Settings: store.About{"trained on": "60000 examples of MNIST, binarised at 30" + lo.Ternary(data == "permuted", ", permuted", ""), "epochs": "15", "folds": "10 of 10"},
 			}
 		}
@@ -121,21 +131,19 @@ var secondTable = map[string]float64{
 // tableTwo is paper 2's Table 1. The paper's faces, TFD, are not public: ours
 // have ids of their own, so that the two are never compared.
 func tableTwo() []Value {
-	names := map[string]string{
-		"mnist": "MNIST", "faces": "Faces (not TFD)", "tfd": "TFD",
-		"svm": "linear SVM error %", "mlp": "fine-tuned error %", "loglik": "log-likelihood",
-	}
+	names := map[string]string{"svm": "SVM", "mlp": "fine-tuned", "loglik": "samples"}
 	var values []Value
 	for _, data := range []string{"mnist", "faces", "tfd"} {
 		for _, column := range []string{"svm", "mlp", "loglik"} {
 			for _, model := range []string{"raw", "cae-1", "cae-2", "dbn-1", "dbn-2"} {
 				cell := data + "/" + model + "/" + column
-				v := Value{ID: "p2/table1/" + cell, Published: math.NaN(), HigherIsBetter: column == "loglik"}
-				v.Text = fmt.Sprintf("%s, %s: %s", names[data], strings.ToUpper(model), names[column])
-				published, known := secondTable[cell]
-				if model == "raw" {
-					v.Text, v.Tolerance = strings.Replace(v.Text, "RAW", "raw pixels", 1), 0.3
+				// An error of 1% on 10,000 test images is itself uncertain by 0.2 points, and a Parzen score moves by some 20 nats between seeds.
+				v := Value{ID: "p2/table1/" + cell, Published: math.NaN(), Kind: "Test errors, in %", Tolerance: 0.2}
+				if column == "loglik" {
+					v.Kind, v.Tolerance = "Parzen log-likelihoods, in nats", 20
 				}
+				v.Text = fmt.Sprintf("%s, %s", lo.Ternary(model == "raw", "pixels", strings.ToUpper(model)), names[column])
+				published, known := secondTable[cell]
 				if known {
 					v.Published, v.Settings = published, secondSettings(data, model, column)
 				}
@@ -159,19 +167,4 @@ func secondSettings(data, model, column string) store.About {
 		return settings.And(store.About{"steps": "10000"})
 	}
 	return settings.And(store.About{"labelled": "60000 examples of MNIST"})
-}
-
-// agreement says how a measurement stands to the published number: "reproduced"
-// within the tolerance, otherwise "better than published" or "not reproduced".
-func (v Value) agreement(measured float64) string {
-	difference := measured - v.Published
-	switch {
-	case math.IsNaN(v.Published):
-		return "no published value"
-	case math.Abs(difference) <= v.Tolerance+1e-9:
-		return "reproduced"
-	case v.HigherIsBetter && difference > 0, !v.HigherIsBetter && difference < 0:
-		return "better than published"
-	}
-	return "not reproduced"
 }

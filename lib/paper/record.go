@@ -24,8 +24,7 @@ import (
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
-// A Record is what a notebook found under one id: a number, a verdict on a
-// claim, or, with neither, the fact that it drew a figure.
+// A Record is what a notebook found under one id: a number, or a verdict on a claim.
 type Record struct {
 	ID       string   `json:"id"`
 	Preset   string   `json:"preset"`

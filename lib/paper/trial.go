@@ -35,7 +35,7 @@ type Trial struct {
 	Control Test
 }
 
-// Record returns the trial as the scorecard keeps it.
+// Record returns the trial as a row of a [Scorecard].
 func (t Trial) Record(id string) Record {
 	strictest := &t.Test
 	if t.Strict.Verdict != "" {

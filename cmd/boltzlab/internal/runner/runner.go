@@ -66,18 +66,13 @@ func (r *Runner) Check(notebooks []Notebook) error {
 
 // Run executes the notebooks. A failing cell ends its notebook, unless that has exercises to mark, and the others go on.
 func (r *Runner) Run(ctx context.Context, notebooks []Notebook) error {
-	// The scorecard reads what the others record, so it starts when they have ended.
-	for _, scorecards := range []bool{false, true} {
-		var group errgroup.Group
-		group.SetLimit(r.Jobs)
-		for _, nb := range notebooks {
-			if strings.HasSuffix(nb.Name, "scorecard") == scorecards {
-				group.Go(func() error { return r.report(ctx, nb) })
-			}
-		}
-		if err := group.Wait(); err != nil {
-			return err
-		}
+	var group errgroup.Group
+	group.SetLimit(r.Jobs)
+	for _, nb := range notebooks {
+		group.Go(func() error { return r.report(ctx, nb) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	if len(r.failed) > 0 {
 		return fmt.Errorf("%d of %d notebooks failed: %s", len(r.failed), len(notebooks), strings.Join(r.failed, ", "))

@@ -126,16 +126,6 @@ func TestFailureIsReportedAndNotSaved(t *testing.T) {
 	}
 }
 
-func TestScorecardRunsLast(t *testing.T) {
-	dir := folder(t, empty, "1-scorecard.ipynb", "2-b.ipynb", "3-c.ipynb")
-	if _, err := runMock(t, dir, `seen=$(echo *.ipynb); sleep 0.1; printf "$seen" >"$2"`); err != nil {
-		t.Fatal(err)
-	}
-	if got := contents(filepath.Join(dir, "1-scorecard.ipynb")); got != "2-b.ipynb 3-c.ipynb" {
-		t.Errorf("the scorecard saw %q", got)
-	}
-}
-
 func TestIndex(t *testing.T) {
 	const unrun = `{"nbformat": 4, "cells": [{"cell_type": "markdown", "source": ["# Is a <b> c?\n", "text"]},
 		{"cell_type": "code", "source": "%%", "execution_count": null}]}`

@@ -106,8 +106,10 @@ func Table(columns ...Column) figure.Table {
 		}
 		table.Add(row...)
 	}
-	described := lo.UniqBy(rows, func(g Group[float64]) string { return g.Name })
-	table.Note = strings.TrimSpace(spreadNote(rows) + " " + strings.Join(described.conditions().caption(), " "))
+	described := lo.Map(lo.PartitionBy(rows.conditions(), func(c condition) string { return c.name }), func(cells conditions, _ int) condition {
+		return cells.merged()
+	})
+	table.Note = strings.TrimSpace(spreadNote(rows) + " " + strings.Join(conditions(described).caption(), " "))
 	return table
 }
 

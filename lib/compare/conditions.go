@@ -45,7 +45,7 @@ func (c conditions) described() int {
 	return lo.CountBy(c, func(one condition) bool { return len(one.about) > 0 })
 }
 
-// shared returns the settings on which the conditions agree. One that only one of several has is that one's own.
+// shared returns the settings that all the conditions have, and agree on. A condition with no settings does not count.
 func (c conditions) shared() store.About {
 	values := map[string][]string{}
 	for _, one := range c {
@@ -53,8 +53,20 @@ func (c conditions) shared() store.About {
 			values[name] = append(values[name], value)
 		}
 	}
-	agreed := lo.PickBy(values, func(_ string, all []string) bool { return len(lo.Uniq(all)) == 1 && len(all) >= min(2, c.described()) })
+	agreed := lo.PickBy(values, func(_ string, all []string) bool { return len(lo.Uniq(all)) == 1 && len(all) == c.described() })
 	return lo.MapValues(agreed, func(all []string, _ string) string { return all[0] })
+}
+
+// merged makes one condition of a table's row. It has the settings of all the cells, but for those on which they differ.
+func (c conditions) merged() condition {
+	one := c[0]
+	for _, cell := range c {
+		one.about = one.about.And(cell.about)
+	}
+	one.about = lo.OmitBy(one.about, func(name, value string) bool {
+		return lo.SomeBy(c, func(cell condition) bool { return cell.about[name] != "" && cell.about[name] != value })
+	})
+	return one
 }
 
 // caption says what the groups were made from: a sentence on what they share, and one on what else each has.

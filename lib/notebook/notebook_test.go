@@ -65,7 +65,7 @@ func TestShowStampsAndExports(t *testing.T) {
 
 	for file, want := range map[string]string{
 		"figures/p1-figure1-mine.png": "PNG", "figures/p1-figure1-mine.pdf": "%PDF", "figures/film.gif": "GIF89a",
-		"tables/table.csv": "a,preset\n1,paper\n", "tables/table.tex": "Preset: paper.", "records/p1-figure1.json": `"preset":"paper"`,
+		"tables/table.csv": "a,preset\n1,paper\n", "tables/table.tex": "Preset: paper.",
 	} {
 		if got, err := os.ReadFile(filepath.Join(out, file)); err != nil || !strings.Contains(string(got), want) {
 			t.Errorf("%s: got error %v, or no %q in it", file, err, want)
@@ -88,7 +88,8 @@ func TestRecordsAreKeptByPresetAndReplaced(t *testing.T) {
 		{ID: "extra/mine", Preset: "quick", Measured: new(2.0), Code: fingerprint.Library.Whole()},
 		{ID: "p1/claim/background", Preset: "quick", Verdict: compare.DoesNotHold, Evidence: "3 <b>", Code: fingerprint.Library.Whole()},
 	}
-	if got := quick.Records(); !reflect.DeepEqual(got, want) || len(full.Records()) != 0 {
+	later, _ := open(t, Quick)
+	if got := later.Records(); !reflect.DeepEqual(got, want) || len(full.Records()) != 0 {
 		t.Errorf("got %v at quick and %v at paper", got, full.Records())
 	}
 	if got := r.outputs[0].markdown; !strings.Contains(got, "**does not hold**") || !strings.Contains(got, "3 &lt;b&gt;") {

@@ -16,8 +16,10 @@ import (
 	"github.com/boltzlab/boltzlab/lib/experiment"
 	"github.com/boltzlab/boltzlab/lib/figure"
 	"github.com/boltzlab/boltzlab/lib/matrix"
+	"github.com/boltzlab/boltzlab/lib/paper"
 	"github.com/boltzlab/boltzlab/lib/rbm"
 	"github.com/boltzlab/boltzlab/lib/sampling"
+	"github.com/boltzlab/boltzlab/lib/store"
 )
 
 func session(t *testing.T) (*Session, *recorder) {
@@ -62,7 +64,9 @@ func TestAResultShowsTheDefaultsThatMadeIt(t *testing.T) {
 func TestFoldsNameTheirLevelsAndPublishThem(t *testing.T) {
 	s, r := session(t)
 	cfg := rbm.Config{Hidden: 4, Epochs: 1}
-	got := s.Folds([]*dataset.Set{bits}, cfg, experiment.Folds{K: 2}, []rbm.Level{{}}, []rbm.Level{{Samples: 128}}, s.Levels(bits, cfg))[0]
+	named := *bits
+	named.Name = "MNIST"
+	got := s.Folds([]*dataset.Set{&named}, cfg, experiment.Folds{K: 2}, []rbm.Level{{}}, []rbm.Level{{Samples: 128}}, s.Levels(bits, cfg))[0]
 	wantAll(t, fmt.Sprintf("%q", got.Error.Names()), `["single" "single, 50% of the data" "RBM-2" "RBM-1"]`)
 	wantAll(t, r.text(), "starts at RBM-2")
 	if published := s.Publish("p1/table1/%s/original", got.Error); published.Mean("single, 50% of the data") != 2.55 || published.Name != "published, for other settings" {
@@ -70,6 +74,22 @@ func TestFoldsNameTheirLevelsAndPublishThem(t *testing.T) {
 	}
 	if records := s.Records(); len(records) != 4 || records[0].Margin <= 0 || *records[0].Measured != got.Error.Mean("single") {
 		t.Errorf("got %+v", records)
+	}
+}
+
+func TestOtherDataGetNoPublishedColumnAndNoFindings(t *testing.T) {
+	s, _ := session(t)
+	publish := func(data string) compare.Column {
+		about := store.About{"trained on": "60000 examples of " + data + ", binarised at 30", "epochs": "15", "folds": "10 of 10"}
+		ours := compare.Numbers("Error", compare.Groups[float64]{{Name: "RBM-1", About: about, Repeats: []float64{1.5}}})
+		return s.Publish("p1/table1/%s/original", ours)
+	}
+	if got := publish("MNIST"); got.Name != "published" || len(paper.Findings(s.Records("p1/"))) != 1 || len(s.Records("p2/")) != 0 {
+		t.Errorf("on MNIST, got %v", got)
+	}
+	// The record from MNIST stays in the cache, and must not pass for this cell's.
+	if header := compare.Table(publish("Fashion")).Header; len(header) != 1 || len(paper.Findings(s.Records("p1/"))) != 0 {
+		t.Errorf("on other data, got the columns %q and %q", header, paper.Findings(s.Records()))
 	}
 }
 

@@ -52,7 +52,7 @@ func tested(claim string, c compare.Column, needed string, test func(name string
 		d := c.Interval(name)
 		return Record{
 			ID: claim, Measured: &d.Mean, Margin: d.High - d.Mean, Verdict: test(name).Verdict,
-			Evidence: fmt.Sprintf("%s: %s, %s", c.Name, name, needed),
+			Evidence: fmt.Sprintf("%s: %s must be %s", c.Name, name, needed),
 		}
 	})
 }

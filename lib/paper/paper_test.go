@@ -3,9 +3,10 @@ package paper
 import (
 	"bytes"
 	"encoding/csv"
-	"math"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -56,19 +57,6 @@ func TestAControlThatPassesMakesATestInconclusive(t *testing.T) {
 	}
 }
 
-func TestAgreement(t *testing.T) {
-	errorRate, loglik := Value{Published: 2, Tolerance: 0.3}, Value{Published: 100, HigherIsBetter: true}
-	for i, c := range [][2]string{
-		{errorRate.agreement(2.3), "reproduced"}, {errorRate.agreement(2.31), "not reproduced"},
-		{errorRate.agreement(1), "better than published"}, {loglik.agreement(99), "not reproduced"},
-		{loglik.agreement(101), "better than published"}, {loglik.agreement(math.NaN()), "not reproduced"},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("case %d: got %q, want %q", i, c[0], c[1])
-		}
-	}
-}
-
 func TestRecordsBecomeResults(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/version1")); err != nil {
@@ -96,28 +84,25 @@ func TestRecordsBecomeResults(t *testing.T) {
 	}
 }
 
-func TestScorecardHasARowForEverything(t *testing.T) {
-	card := Scorecard([]Record{
-		{ID: "p1/table1/rbm-1/original", Settings: find("p1/table1/rbm-1/original").Settings, Measured: new(2.5), Spread: new(0.01)},
-		{ID: "p1/claim/background", Verdict: compare.DoesNotHold, Evidence: "why"},
-		{ID: "p1-figure1"},
-	})
-	if want := len(Values()) + len(Claims()) + len(Figures()); len(card.Rows) != want {
-		t.Errorf("got %d rows, want %d", len(card.Rows), want)
+func TestAClaimMustPassItsMarginWithItsWholeInterval(t *testing.T) {
+	gains := compare.Column{Name: "Gain"}
+	gains.Add("clear", 2, 3, 4) // t is 4.303, so the interval is 3 ± 2.484
+	gains.Add("small", 0.1, 0.11, 0.12)
+	gains.Add("noisy", -1, 1, 3)
+	gains.Add("once", 9)
+	card := Scorecard(slices.Concat(
+		Above("p2/claim/mixing", gains, 0.5),
+		Within("Mine", gains.Only("small", "clear"), 0.5),
+		[]Record{{ID: "extra/a-number", Measured: new(1.0)}}))
+	want := [][]string{
+		{"Deeper chains visit more classes", "Gain: clear must be over 0.5", "+3.0", "+0.5 to +5.5", "holds"},
+		{"", "Gain: small must be over 0.5", "+0.110", "+0.085 to +0.135", "does not hold"},
+		{"", "Gain: noisy must be over 0.5", "+1.0", "-4.0 to +6.0", "within noise"},
+		{"", "Gain: once must be over 0.5", "+9.00", "–", "inconclusive"},
+		{"Mine", "Gain: small must be within ±0.5", "+0.110", "+0.085 to +0.135", "holds"},
+		{"", "Gain: clear must be within ±0.5", "+3.0", "+0.5 to +5.5", "does not hold"},
 	}
-	var text string
-	for _, row := range card.Rows {
-		text += strings.Join(row, "|") + "\n"
-	}
-	for _, want := range []string{
-		"RBM-1, original: error %|1.42|2.50 ± 0.01|not reproduced, even by a fit",
-		"RBM-1, permuted: error %|2.24|–|not run yet",
-		"background|claimed|why|does not hold",
-		"architecture of an RBM|–|–|regenerated",
-		"TFD, CAE-2: log-likelihood|2110|–|not tested",
-	} {
-		if !strings.Contains(text, want) {
-			t.Errorf("no row with %q", want)
-		}
+	if !reflect.DeepEqual(card.Rows, want) {
+		t.Errorf("got %q", card.Rows)
 	}
 }

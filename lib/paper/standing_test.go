@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/samber/lo"
-
 	"github.com/boltzlab/boltzlab/lib/store"
 )
 
@@ -28,16 +26,16 @@ func TestARecordIsSetBesideThePaperOnlyAtThePapersSettings(t *testing.T) {
 	const id = "p1/table1/single-60000/original"
 	theirs := store.About{"trained on": "60000 examples of MNIST, binarised at 30", "epochs": "15", "folds": "10 of 10", "rate": "any"}
 	for want, change := range map[string]func(*Record){
-		"not reproduced, even by a fit": func(*Record) {},
-		otherwise:                       func(r *Record) { r.Settings = theirs.And(store.About{"trained on": "60000 examples of Fashion"}) },
-		outOfDate:                       func(r *Record) { r.Code = "that of another library" },
+		current:   func(*Record) {},
+		otherwise: func(r *Record) { r.Settings = theirs.And(store.About{"trained on": "60000 examples of Fashion"}) },
+		outOfDate: func(r *Record) { r.Code = "that of another library" },
 	} {
 		r := Record{ID: id, Measured: new(5.0), Settings: theirs}
 		change(&r)
-		row, _ := lo.Find(Scorecard([]Record{r}).Rows, func(row []string) bool { return row[3] == "5.00" })
+		found := Findings([]Record{r})
 		var results strings.Builder
-		if err := WriteResults(&results, []Record{r}); err != nil || row[4] != want || strings.Contains(results.String(), "2.46") == (want == otherwise) {
-			t.Errorf("got %q and %s, want %q", row, &results, want)
+		if err := WriteResults(&results, []Record{r}); err != nil || !strings.Contains(results.String(), want) || (len(found) == 1) != (want == current) || strings.Contains(results.String(), "2.46") == (want == otherwise) {
+			t.Errorf("got %q and %s, want %q", found, &results, want)
 		}
 	}
 	dir := t.TempDir()

@@ -100,8 +100,10 @@ func (s *Session) Records(prefix ...string) []paper.Record {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	own := lo.KeyBy(s.records, func(r paper.Record) string { return r.ID })
-	return lo.FilterMap(lo.UniqBy(append(earlier, s.records...), func(r paper.Record) string { return r.ID }), func(r paper.Record, _ int) (paper.Record, bool) {
+	id := func(r paper.Record) string { return r.ID }
+	own := lo.KeyBy(s.records, id)
+	all := lo.UniqBy(append(earlier, s.records...), id)
+	return lo.FilterMap(all, func(r paper.Record, _ int) (paper.Record, bool) {
 		return lo.ValueOr(own, r.ID, r), strings.HasPrefix(r.ID, strings.Join(prefix, ""))
 	})
 }

@@ -62,7 +62,9 @@ func (s *Session) Fails(err error) {
 func (s *Session) Notice(text string) {
 	s.mu.Lock()
 	shown := slices.Contains(s.notices, text)
-	s.notices = append(s.notices, text)
+	if !shown {
+		s.notices = append(s.notices, text)
+	}
 	s.mu.Unlock()
 	if !shown {
 		s.screen.show(output{text: "Note: " + text, markdown: "> **Note.** " + escape.Markdown(text)})

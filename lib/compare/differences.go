@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/boltzlab/boltzlab/lib/figure"
 )
 
@@ -19,9 +17,8 @@ func (c Column) Differences(pairs ...string) Column {
 		if !found {
 			panic(fmt.Sprintf("%q names no two groups: write them as in \"A minus B\"", pair))
 		}
-		d := Group[float64]{Name: pair, About: c.Only(a, b).conditions().shared()}
-		d.Repeats = floats.SubTo(make([]float64, c.Minus(a, b).N), c.Get(a), c.Get(b))
-		out.Groups = append(out.Groups, d)
+		repeats := c.Only(a).Less(c.all(b)).Get(a)
+		out.Groups = append(out.Groups, Group[float64]{Name: pair, About: c.Only(a, b).conditions().shared(), Repeats: repeats})
 	}
 	return out
 }

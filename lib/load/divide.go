@@ -3,6 +3,8 @@ package load
 import (
 	"fmt"
 
+	"github.com/samber/lo"
+
 	"github.com/boltzlab/boltzlab/lib/dataset"
 	"github.com/boltzlab/boltzlab/lib/internal/advice"
 )
@@ -33,16 +35,12 @@ func (d *Data) Labelled() (dataset.Splits, error) {
 	if s.Train.Len() < fewest {
 		return s, fmt.Errorf("%d examples are too few to train, validate and test on: give at least %d", s.Train.Len(), fewest)
 	}
-	holdOut := func(n int) *dataset.Set {
-		kept, all := s.Train.Len()-n, s.Train
-		s.Train = all.Head(kept)
-		return all.Slice(kept, all.Len())
-	}
 	if s.Test == nil {
-		s.Test = holdOut(s.Train.Len() / 7)
+		split := lo.Must(s.HoldOut(s.Train.Len() / 7))
+		s.Train, s.Test = split.Train, split.Valid
 	}
 	if s.Valid == nil {
-		s.Valid = holdOut(s.Train.Len() / 6)
+		return s.HoldOut(s.Train.Len() / 6)
 	}
 	return s, nil
 }

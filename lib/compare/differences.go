@@ -31,7 +31,7 @@ func (c Column) Intervals(margin float64) figure.Plot {
 	n := len(c.Groups)
 	plot := figure.Plot{X: figure.Axis{Label: c.Name}, Y: figure.Axis{Names: make([]string, n)}, Height: 70 + 34*n}
 	means := figure.Series{Style: figure.Points, Colour: figure.Blue}
-	means.Notes = []string{fmt.Sprintf("Means with 95%% intervals, over %d repeats.", len(c.Groups[0].Repeats))}
+	means.Notes = []string{fmt.Sprintf("Means with 95%% intervals; n = %d.", len(c.Groups[0].Repeats))}
 	for i, group := range c.Groups {
 		d, y := c.Interval(group.Name), float64(n-1-i)
 		plot.Y.Names[n-1-i] = group.Name
